@@ -1,0 +1,180 @@
+// Package model is the compiled form of a path, and what follows from it alone: its parts, views and graph.
+// A thread's first step holds a Path as JSON, so the JSON keys here are part of the format.
+package model
+
+// Pos is the line of path.yaml that something came from, or 0 in a path that arrived compiled.
+type Pos struct {
+	Line int `json:"-"`
+	// Lines holds the line of each key (and of each list entry, as "edit:amount") written under it.
+	Lines map[string]int `json:"-"`
+}
+
+// LineOf returns the line of the first of the keys that was written, or else the line of the whole.
+func (p Pos) LineOf(keys ...string) int {
+	for _, key := range keys {
+		if line, ok := p.Lines[key]; ok {
+			return line
+		}
+	}
+	return p.Line
+}
+
+// Path is a migration path as written, with its services inlined.
+type Path struct {
+	Pos
+	Name         string            `json:"name"`
+	Title        string            `json:"title,omitempty"`
+	Description  string            `json:"description,omitempty"`
+	Owner        string            `json:"owner,omitempty"`
+	Confidential bool              `json:"confidential,omitempty"`
+	Retain       string            `json:"retain,omitempty"`
+	Roles        []Role            `json:"roles"`
+	Fields       []Field           `json:"fields,omitempty"`
+	Activities   []Activity        `json:"activities"`
+	Services     map[string]string `json:"services,omitempty"`
+}
+
+// Role is a name for the people who do some activities.
+type Role struct {
+	Pos
+	Name    string   `json:"name"`
+	Starter bool     `json:"starter,omitempty"`
+	Fixed   []string `json:"fixed,omitempty"`
+	Not     []string `json:"not,omitempty"`
+	Many    bool     `json:"many,omitempty"`
+	Guest   bool     `json:"guest,omitempty"`
+}
+
+// Type is a field's type.
+type Type string
+
+// The types of field.
+const (
+	Text   Type = "text"
+	Number Type = "number"
+	Money  Type = "money"
+	Date   Type = "date"
+	Bool   Type = "bool"
+	File   Type = "file"
+	Choice Type = "choice"
+	List   Type = "list"
+	Group  Type = "group"
+)
+
+// Field is one field of the document, a group of them, or the item of a list.
+type Field struct {
+	Pos
+	Name      string `json:"name,omitempty"`
+	Type      Type   `json:"type"`
+	Label     string `json:"label,omitempty"`
+	Help      string `json:"help,omitempty"`
+	Multiline bool   `json:"multiline,omitempty"`
+	Required  bool   `json:"required,omitempty"`
+	// Check and Value are guard expressions. They name fields from the top of the document (group.field), except
+	// inside a list's item, where they name that item's own fields.
+	Check   string   `json:"check,omitempty"`
+	Value   string   `json:"value,omitempty"`
+	Choices []string `json:"choices,omitempty"`
+	Item    *Field   `json:"item,omitempty"`
+	Fields  []Field  `json:"fields,omitempty"`
+}
+
+// EachPerson is the value of Activity.Each for "each: true".
+const EachPerson = "*"
+
+// JoinAll is the value of Activity.Join for "join: all"; "join: any" is 1.
+const JoinAll = -1
+
+// Activity is a box in the path.
+type Activity struct {
+	Pos
+	Name         string `json:"name"`
+	By           string `json:"by"`
+	Title        string `json:"title,omitempty"`
+	Instructions string `json:"instructions,omitempty"`
+	Due          string `json:"due,omitempty"`
+	// Outcomes holds one outcome with no name where the path says "next".
+	Outcomes []Outcome `json:"outcomes"`
+	// Read and Edit are nil where the path leaves them to their defaults, and empty where it says [].
+	Read  []string `json:"read,omitzero"`
+	Hide  []string `json:"hide,omitempty"`
+	Edit  []string `json:"edit,omitzero"`
+	Names []string `json:"names,omitempty"`
+	// Each is EachPerson, the name of a list field, or a pattern of files.
+	Each    string `json:"each,omitempty"`
+	Join    int    `json:"join,omitempty"`
+	Else    *Route `json:"else,omitempty"`
+	Merge   string `json:"merge,omitempty"`
+	Service string `json:"service,omitempty"`
+	Auto    bool   `json:"auto,omitempty"`
+}
+
+// Outcome is one decision that an activity allows.
+type Outcome struct {
+	Name  string `json:"name,omitempty"`
+	Route Route  `json:"route"`
+}
+
+// RouteKind says what a route does.
+type RouteKind string
+
+// The kinds of route.
+const (
+	To    RouteKind = "to"
+	End   RouteKind = "end"
+	Stop  RouteKind = "stop"
+	Fail  RouteKind = "fail"
+	All   RouteKind = "all"
+	First RouteKind = "first"
+	Any   RouteKind = "any"
+)
+
+// Route says where a document goes.
+type Route struct {
+	Pos
+	Kind RouteKind `json:"kind"`
+	// Name is the activity of To, the result of End and Stop, or the failure of Fail.
+	Name     string  `json:"name,omitempty"`
+	Branches []Route `json:"branches,omitempty"`
+	// If is the guard of a branch of First or Any; a branch without one is the otherwise.
+	If string `json:"if,omitempty"`
+}
+
+// Walk calls visit for the route and every route inside it, in the order written.
+func (r *Route) Walk(visit func(*Route)) {
+	visit(r)
+	for i := range r.Branches {
+		r.Branches[i].Walk(visit)
+	}
+}
+
+// Parallel reports whether this route itself may take several of its branches at once.
+func (r *Route) Parallel() bool {
+	together := 0
+	for _, branch := range r.Branches {
+		if r.Kind == All || r.Kind == Any && branch.If != "" {
+			together++
+		}
+	}
+	return together > 1
+}
+
+// Walk calls visit for every route of the activity, "else" last.
+func (a *Activity) Walk(visit func(*Route)) {
+	for i := range a.Outcomes {
+		a.Outcomes[i].Route.Walk(visit)
+	}
+	if a.Else != nil {
+		a.Else.Walk(visit)
+	}
+}
+
+// Role returns the role of that name, or nil.
+func (p *Path) Role(name string) *Role {
+	for i := range p.Roles {
+		if p.Roles[i].Name == name {
+			return &p.Roles[i]
+		}
+	}
+	return nil
+}
