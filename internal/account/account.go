@@ -1,7 +1,12 @@
 // Package account describes a person's mail account, and how to reach and sign in to its servers.
 package account
 
-import "context"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
 
 // Account is one mailbox and the server that sends for it. It is stored as JSON, and holds no secret.
 type Account struct {
@@ -19,6 +24,23 @@ type Account struct {
 	// PerMinute and PerDay cap the mail sent; 0 means the default for the server.
 	PerMinute int `json:"per_minute,omitempty"`
 	PerDay    int `json:"per_day,omitempty"`
+}
+
+// Login returns the name to sign in with on s: the server's user, else the account's, else the address.
+func (a Account) Login(s Server) string {
+	return cmp.Or(s.User, a.User, a.Address)
+}
+
+// Addresses returns the address and then its aliases, in lower case and each once.
+func (a Account) Addresses() []string {
+	var all []string
+	for _, address := range append([]string{a.Address}, a.Aliases...) {
+		address = strings.ToLower(strings.TrimSpace(address))
+		if address != "" && !slices.Contains(all, address) {
+			all = append(all, address)
+		}
+	}
+	return all
 }
 
 // Server is where one protocol is served.
