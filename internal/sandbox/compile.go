@@ -1,0 +1,112 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+)
+
+const (
+	// operandFunction is a global that no script can spell. It turns a number into text for "..".
+	operandFunction = "(operand)"
+	maxSyntaxDepth  = 1000
+)
+
+func compile(name, source string) (*lua.FunctionProto, error) {
+	if strings.HasPrefix(source, "\xff\xfe") || strings.HasPrefix(source, "\xfe\xff") {
+		return nil, &Error{Line: 1, Message: "the script is saved as UTF-16; save it as UTF-8"}
+	}
+	source = strings.TrimPrefix(source, "\xef\xbb\xbf")
+	if strings.HasPrefix(source, "#!") {
+		source = "--" + source
+	}
+	chunk, err := parse.Parse(strings.NewReader(source), name)
+	if err != nil {
+		return nil, syntaxError(err, source)
+	}
+	if err := mend(reflect.ValueOf(chunk), 0); err != nil {
+		return nil, err
+	}
+	proto, err := lua.Compile(chunk, name)
+	var failure *lua.CompileError
+	if errors.As(err, &failure) {
+		return nil, &Error{Line: failure.Line, Message: failure.Message}
+	}
+	return proto, err
+}
+
+func syntaxError(err error, source string) error {
+	var failure *parse.Error
+	if !errors.As(err, &failure) {
+		return err
+	}
+	if failure.Pos.Line == parse.EOF {
+		return &Error{
+			Line:    strings.Count(strings.TrimRight(source, "\r\n"), "\n") + 1,
+			Message: failure.Message + " at the end of the script; look for a missing end, bracket or quote",
+		}
+	}
+	return &Error{Line: failure.Pos.Line, Message: fmt.Sprintf("%s near '%s'", failure.Message, shorten(failure.Token, 40))}
+}
+
+// mend walks the syntax tree, for which gopher-lua has no visitor, and corrects two departures from Lua: ".." writes
+// 1234567.5 as 1.2345675e+06, and 010 is read as octal. It also bounds the depth that the compiler recurses to.
+func mend(v reflect.Value, depth int) error {
+	switch v.Kind() {
+	case reflect.Interface:
+		return mend(v.Elem(), depth)
+	case reflect.Slice:
+		for i := range v.Len() {
+			if err := mend(v.Index(i), depth); err != nil {
+				return err
+			}
+		}
+	case reflect.Pointer:
+		if v.IsNil() {
+			return nil
+		}
+		if node, ok := v.Interface().(ast.PositionHolder); ok {
+			if depth++; depth > maxSyntaxDepth {
+				message := fmt.Sprintf("the script is nested deeper than the limit of %d levels", maxSyntaxDepth)
+				return &Error{Line: node.Line(), Message: message}
+			}
+			defer mendNode(node)
+		}
+		for _, field := range v.Elem().Fields() {
+			if err := mend(field, depth); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func mendNode(node ast.PositionHolder) {
+	switch n := node.(type) {
+	case *ast.StringConcatOpExpr:
+		n.Lhs, n.Rhs = asOperand(n.Lhs), asOperand(n.Rhs)
+	case *ast.NumberExpr:
+		for len(n.Value) > 1 && n.Value[0] == '0' && n.Value[1] >= '0' && n.Value[1] <= '9' {
+			n.Value = n.Value[1:]
+		}
+	}
+}
+
+func asOperand(e ast.Expr) ast.Expr {
+	switch e.(type) {
+	case *ast.StringExpr, *ast.StringConcatOpExpr:
+		return e
+	}
+	function := &ast.IdentExpr{Value: operandFunction}
+	call := &ast.FuncCallExpr{Func: function, Args: []ast.Expr{e}, AdjustRet: true}
+	for _, made := range []ast.Expr{function, call} {
+		made.SetLine(e.Line())
+		made.SetLastLine(e.LastLine())
+	}
+	return call
+}
