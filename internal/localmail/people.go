@@ -1,0 +1,138 @@
+package localmail
+
+import (
+	"bytes"
+	"cmp"
+	"net"
+	"strings"
+	"sync"
+
+	"github.com/emersion/go-imap/v2"
+	"github.com/emersion/go-imap/v2/imapclient"
+	"github.com/emersion/go-imap/v2/imapserver/imapmemserver"
+)
+
+const inbox = "INBOX"
+
+// specialUse gives the folders that everybody starts with, besides the inbox.
+var specialUse = map[string]imap.MailboxAttr{
+	"Archive": imap.MailboxAttrArchive, "Drafts": imap.MailboxAttrDrafts, "Junk": imap.MailboxAttrJunk,
+	"Sent": imap.MailboxAttrSent, "Trash": imap.MailboxAttrTrash,
+}
+
+// person is one mailbox. imapmemserver cannot list special uses, so the folders are kept here too.
+type person struct {
+	user *imapmemserver.User
+	mu   sync.Mutex
+	// subscribed has a key for each folder.
+	subscribed map[string]bool
+}
+
+func (s *Server) person(address string) *person {
+	address = strings.ToLower(address)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.people[address]
+	if p == nil {
+		p = &person{user: imapmemserver.NewUser(address, Password), subscribed: map[string]bool{}}
+		p.ensure(inbox)
+		for name := range specialUse {
+			p.ensure(name)
+		}
+		s.people[address] = p
+	}
+	return p
+}
+
+// ensure creates a folder unless it exists.
+func (p *person) ensure(name string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.user.Create(name, nil) == nil {
+		p.subscribed[name] = true
+	}
+}
+
+// change edits the list of folders if the command that it stands for succeeds.
+func (p *person) change(command func() error, edit func(subscribed map[string]bool)) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	err := command()
+	if err == nil {
+		edit(p.subscribed)
+	}
+	return err
+}
+
+// nextChange returns a channel that is closed when a mail next arrives in any folder.
+func (s *Server) nextChange() <-chan struct{} {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.changed
+}
+
+func (s *Server) announce() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// Deliver puts a mail, as it is, into a folder, which it creates if need be. An empty folder means the inbox.
+func (s *Server) Deliver(to, folder string, raw []byte) {
+	p, folder := s.person(to), cmp.Or(folder, inbox)
+	p.ensure(folder)
+	_, _ = p.user.Append(folder, bytes.NewReader(raw), &imap.AppendOptions{}) // Fails only for want of the folder.
+	s.announce()
+}
+
+// Mails returns the mails in a folder, oldest first, or nil if there is no such folder. An empty folder means the inbox.
+func (s *Server) Mails(address, folder string) [][]byte { return s.read(address, folder, false) }
+
+// Take returns the mails in the inbox, and removes them.
+func (s *Server) Take(address string) [][]byte { return s.read(address, inbox, true) }
+
+// Renumber gives a folder a new UIDVALIDITY, as a server does after a repair. Its mails lose their flags and dates.
+func (s *Server) Renumber(address, folder string) {
+	p, folder := s.person(address), cmp.Or(folder, inbox)
+	mails := s.Mails(address, folder)
+	_ = p.user.Delete(folder) // Fails only for want of the folder.
+	p.ensure(folder)
+	for _, raw := range mails {
+		s.Deliver(address, folder, raw)
+	}
+}
+
+// read goes through IMAP, which is the only way into imapmemserver.
+func (s *Server) read(address, folder string, remove bool) [][]byte {
+	near, far := net.Pipe()
+	s.inside.admit(far, nil)
+	c := imapclient.New(near, nil)
+	defer c.Close()
+	if c.WaitGreeting() != nil || c.Login(address, Password).Wait() != nil {
+		return nil
+	}
+	if _, err := c.Select(cmp.Or(folder, inbox), nil).Wait(); err != nil {
+		return nil
+	}
+	body := &imap.FetchItemBodySection{Peek: true}
+	found, err := c.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{body}}).
+		Collect()
+	if err != nil {
+		return nil
+	}
+	var mails [][]byte
+	var uids imap.UIDSet
+	for _, mail := range found {
+		mails = append(mails, mail.FindBodySection(body))
+		uids.AddNum(mail.UID)
+	}
+	if remove && len(mails) > 0 && (c.Store(uids, deleted(), nil).Close() != nil || c.UIDExpunge(uids).Close() != nil) {
+		return nil
+	}
+	return mails
+}
+
+func deleted() *imap.StoreFlags {
+	return &imap.StoreFlags{Op: imap.StoreFlagsAdd, Silent: true, Flags: []imap.Flag{imap.FlagDeleted}}
+}
