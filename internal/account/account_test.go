@@ -98,7 +98,8 @@ func TestTheMostExactLoginWins(t *testing.T) {
 }
 
 func TestEachAddressIsListedOnce(t *testing.T) {
-	got := Account{Address: "Ann@example.org", Aliases: []string{" sales@example.org", "ANN@example.org", ""}}.Addresses()
+	aliases := []string{" sales@example.org", "ANN@example.org", ""}
+	got := Account{Address: "Ann@example.org", Aliases: aliases}.Addresses()
 	if want := []string{"ann@example.org", "sales@example.org"}; !slices.Equal(got, want) {
 		t.Errorf("addresses are %q; want %q", got, want)
 	}

@@ -116,7 +116,8 @@ func (c configServer) server(protocol string, who mailAddress) (account.Server, 
 	if word(c.Type) != protocol || !secure || err != nil {
 		return account.Server{}, false
 	}
-	fill := strings.NewReplacer("%EMAILADDRESS%", who.String(), "%EMAILLOCALPART%", who.local, "%EMAILDOMAIN%", who.domain)
+	fill := strings.NewReplacer(
+		"%EMAILADDRESS%", who.String(), "%EMAILLOCALPART%", who.local, "%EMAILDOMAIN%", who.domain)
 	s, ok := remoteServer(protocol+suffix, fill.Replace(c.Hostname), port)
 	if user := fill.Replace(strings.TrimSpace(c.Username)); user != who.String() {
 		s.User = user

@@ -88,7 +88,7 @@ func offer(protocol, host string, port int, socket, more string) string {
 }
 
 func config(offers ...string) string {
-	return `<clientConfig version="1.1"><emailProvider>` + strings.Join(offers, "\n") + `</emailProvider></clientConfig>`
+	return `<clientConfig><emailProvider>` + strings.Join(offers, "\n") + `</emailProvider></clientConfig>`
 }
 
 func configAt(host string) string {
@@ -133,10 +133,13 @@ func TestSourcesAreTriedInOrder(t *testing.T) {
 	w := world{
 		pages: map[string]string{
 			subdomainURL: configAt("one.example"), wellKnownURL: configAt("two.example"),
-			directoryURL + "firm.example": configAt("three.example"), directoryURL + "hoster.example": configAt("four.example"),
+			directoryURL + "firm.example":   configAt("three.example"),
+			directoryURL + "hoster.example": configAt("four.example"),
 		},
-		mx:  []*net.MX{{Host: "mx1.eu.hoster.example."}},
-		srv: map[string]*net.SRV{"imaps": {Target: "five.example.", Port: 993}, "submission": {Target: "five.example.", Port: 587}},
+		mx: []*net.MX{{Host: "mx1.eu.hoster.example."}},
+		srv: map[string]*net.SRV{
+			"imaps": {Target: "five.example.", Port: 993}, "submission": {Target: "five.example.", Port: 587},
+		},
 	}
 	w.guesses(t, serversAt("one.example"))
 	w.pages[subdomainURL] = "<html>Welcome!</html>"
@@ -170,11 +173,13 @@ func TestTheFirstMXNamesTheProvider(t *testing.T) {
 }
 
 func TestTheBestServerWithTLSIsChosen(t *testing.T) {
-	w := world{pages: map[string]string{subdomainURL: `<?xml version="1.0" encoding="ISO-8859-1"?><!-- B` + "\xfcro -->" + config(
+	const latin1 = `<?xml version="1.0" encoding="ISO-8859-1"?>` + "<!-- B\xfcro -->"
+	w := world{pages: map[string]string{subdomainURL: latin1 + config(
 		offer("pop3", "pop.example", 995, "SSL", ""),
 		offer("imap", "plain.example", 143, "plain", ""),
 		offer("imap", " mail.%EMAILDOMAIN%\n", 143, " starttls ", "<username>%EMAILLOCALPART%</username>"),
-		offer("smtp", "out.example", 465, "SSL", "<username>%EMAILADDRESS%</username><authentication>OAuth2</authentication>"),
+		offer("smtp", "out.example", 465, "SSL",
+			"<username>%EMAILADDRESS%</username><authentication>OAuth2</authentication>"),
 	)}}
 	if found := w.guesses(t, "imap://ann@mail.firm.example:143 smtps://out.example:465"); !found.NeedsOAuth {
 		t.Error("a server that takes only OAuth2 went unnoticed")
@@ -201,7 +206,8 @@ func TestUnsafeSettingsAreNotProposed(t *testing.T) {
 func TestASilentSiteIsPassedOver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := world{pages: map[string]string{
-			subdomainURL: "silence", wellKnownURL: "-> https://www.example/", "https://www.example/": configAt("mail.example"),
+			subdomainURL: "silence", wellKnownURL: "-> https://www.example/",
+			"https://www.example/": configAt("mail.example"),
 		}}
 		w.guesses(t, serversAt("mail.example"))
 		ctx, cancel := context.WithTimeout(t.Context(), patience/2)
@@ -213,7 +219,9 @@ func TestASilentSiteIsPassedOver(t *testing.T) {
 }
 
 func TestABadAddressAsksNobody(t *testing.T) {
-	for _, address := range []string{"", "ann", "ann@", "ann@localhost", "ann@127.0.0.1", "ann@firm.example/x", "a b@firm.example"} {
+	for _, address := range []string{
+		"", "ann", "ann@", "ann@localhost", "ann@127.0.0.1", "ann@firm.example/x", "a b@firm.example",
+	} {
 		var w world
 		if _, err := w.finder().Find(t.Context(), address); err == nil || len(w.asked) > 0 {
 			t.Errorf("%q gives %v after asking %q", address, err, w.asked)
@@ -223,7 +231,8 @@ func TestABadAddressAsksNobody(t *testing.T) {
 
 func FuzzParseConfig(f *testing.F) {
 	f.Add(configAt("mail.%EMAILDOMAIN%"))
-	f.Add(config(offer("pop3", "[::1]", 995, "SSL", "<username>a&#10;b</username>"), offer("smtp", "a.b", 25, "plain", "")))
+	f.Add(config(offer("pop3", "[::1]", 995, "SSL", "<username>a&#10;b</username>"),
+		offer("smtp", "a.b", 25, "plain", "")))
 	f.Fuzz(func(t *testing.T, page string) {
 		found, ok := parseConfig(strings.NewReader(page), mailAddress{"ann", "firm.example"}, "test")
 		if a := found.Account; ok && (a.Validate() != nil || a.Receive.Loopback() || a.Send.Loopback()) {

@@ -38,7 +38,8 @@ var providers = []provider{
 	{
 		name: "Gmail", domains: "gmail.com googlemail.com",
 		receive: imaps("imap.gmail.com"), send: smtps("smtp.gmail.com"), oauth: "google",
-		hint: "Your usual password will not work here. Turn on 2-Step Verification, create an app password, and enter that.",
+		hint: "Your usual password will not work here. Turn on 2-Step Verification, create an app password, " +
+			"and enter that.",
 		help: "https://myaccount.google.com/apppasswords",
 	},
 	{
@@ -60,7 +61,8 @@ var providers = []provider{
 		name: "Outlook.com", mx: ".olc.protection.outlook.com",
 		domains: "outlook.com outlook.de outlook.es outlook.fr outlook.it outlook.jp hotmail.com hotmail.co.uk " +
 			"hotmail.de hotmail.es hotmail.fr hotmail.it live.com live.co.uk live.de live.fr live.nl msn.com",
-		receive: imaps("outlook.office365.com"), send: smtp("smtp-mail.outlook.com"), oauth: "microsoft", needsOAuth: true,
+		receive: imaps("outlook.office365.com"), send: smtp("smtp-mail.outlook.com"),
+		oauth: "microsoft", needsOAuth: true,
 		hint: "Outlook.com takes no password from mail programs. Allow IMAP in its settings, then sign in with " +
 			"Microsoft, which needs a client id.",
 	},
@@ -82,7 +84,8 @@ var providers = []provider{
 		hint: appPasswordHint, help: "https://support.apple.com/HT202304",
 	},
 	{
-		name: "Fastmail", domains: "fastmail.com fastmail.fm fastmail.net fastmail.org sent.com", mx: ".messagingengine.com",
+		name: "Fastmail", domains: "fastmail.com fastmail.fm fastmail.net fastmail.org sent.com",
+		mx:      ".messagingengine.com",
 		receive: imaps("imap.fastmail.com"), send: smtps("smtp.fastmail.com"), hint: appPasswordHint,
 	},
 	{
@@ -136,8 +139,14 @@ var providers = []provider{
 	},
 	{name: "NetEase", domains: "163.com", receive: imaps("imap.163.com"), send: smtps("smtp.163.com"), hint: codeHint},
 	{name: "NetEase", domains: "126.com", receive: imaps("imap.126.com"), send: smtps("smtp.126.com"), hint: codeHint},
-	{name: "NetEase", domains: "yeah.net", receive: imaps("imap.yeah.net"), send: smtps("smtp.yeah.net"), hint: codeHint},
-	{name: "QQ Mail", domains: "qq.com foxmail.com", receive: imaps("imap.qq.com"), send: smtps("smtp.qq.com"), hint: codeHint},
+	{
+		name: "NetEase", domains: "yeah.net",
+		receive: imaps("imap.yeah.net"), send: smtps("smtp.yeah.net"), hint: codeHint,
+	},
+	{
+		name: "QQ Mail", domains: "qq.com foxmail.com",
+		receive: imaps("imap.qq.com"), send: smtps("smtp.qq.com"), hint: codeHint,
+	},
 }
 
 func findProvider(matches func(provider) bool) (provider, bool) {

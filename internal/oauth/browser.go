@@ -62,7 +62,9 @@ func redirectURL(cfg account.OAuth, listener net.Addr) string {
 }
 
 func authOptions(cfg account.OAuth, address, verifier string) []oauth2.AuthCodeOption {
-	options := []oauth2.AuthCodeOption{oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("login_hint", address)}
+	options := []oauth2.AuthCodeOption{
+		oauth2.S256ChallengeOption(verifier), oauth2.SetAuthURLParam("login_hint", address),
+	}
 	if issuerHost(cfg) == googleHost { // Without these, Google may give no refresh token at a second sign-in.
 		options = append(options, oauth2.AccessTypeOffline, oauth2.ApprovalForce)
 	}

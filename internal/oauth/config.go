@@ -40,7 +40,7 @@ func Preset(provider, clientID, clientSecret, tenant string) (account.OAuth, err
 	case "microsoft":
 		return microsoft(cfg, cmp.Or(strings.ToLower(strings.TrimSpace(tenant)), "common"))
 	}
-	return account.OAuth{}, fmt.Errorf("LWE cannot sign in with %q; give google, microsoft or your issuer's URL", provider)
+	return account.OAuth{}, fmt.Errorf("cannot sign in with %q; give google, microsoft or an issuer's URL", provider)
 }
 
 func google(cfg account.OAuth) (account.OAuth, error) {

@@ -59,10 +59,11 @@ func TestAnIssuerGivesItsSettings(t *testing.T) {
 
 func TestAnUnsoundIssuerIsRefused(t *testing.T) {
 	for want, page := range map[string]string{
-		"another issuer":           `{"issuer": "https://other.example"}`,
-		"no OpenID configuration":  `<html>`,
-		"at most 1 MB":             strings.Repeat(" ", maxDiscoverySize) + `{"issuer": "SELF"}`,
-		"must begin with https://": `{"issuer": "SELF", "authorization_endpoint": "SELF", "token_endpoint": "http://a.example"}`,
+		"another issuer":          `{"issuer": "https://other.example"}`,
+		"no OpenID configuration": `<html>`,
+		"at most 1 MB":            strings.Repeat(" ", maxDiscoverySize) + `{"issuer": "SELF"}`,
+		"must begin with https://": `{"issuer": "SELF", "authorization_endpoint": "SELF",
+			"token_endpoint": "http://a.example"}`,
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprint(w, strings.ReplaceAll(page, "SELF", "http://"+r.Host))

@@ -55,7 +55,8 @@ func TestTheBrowserSignsInDespiteStrayRequests(t *testing.T) {
 	issuer.SignInAs("bob@example.org")
 	saved, err := Browser(t.Context(), issuer.Config(), ann, func(page string) error {
 		for _, stray := range []string{"/favicon.ico", "/?state=old&code=old", "/?error=access_denied"} {
-			if text := visit(t, queryOf(t, page).Get("redirect_uri")+stray); !strings.Contains(text, "another sign-in") {
+			text := visit(t, queryOf(t, page).Get("redirect_uri")+stray)
+			if !strings.Contains(text, "another sign-in") {
 				t.Errorf("%s shows %q", stray, text)
 			}
 		}

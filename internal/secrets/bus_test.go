@@ -20,7 +20,8 @@ func TestAMissingBusIsNotLaunched(t *testing.T) {
 		t.Skip("this user may have a real session bus")
 	}
 	bin := t.TempDir()
-	if err := os.WriteFile(filepath.Join(bin, "dbus-launch"), []byte("#!/bin/sh\n: > \"$0.ran\"\n"), 0o700); err != nil {
+	script := []byte("#!/bin/sh\n: > \"$0.ran\"\n")
+	if err := os.WriteFile(filepath.Join(bin, "dbus-launch"), script, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", bin)

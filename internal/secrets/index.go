@@ -105,7 +105,8 @@ func (s *Store) load() (index, error) {
 	var x index
 	// The decoder's own error is left out, as it may quote a secret.
 	if json.Unmarshal(data, &x) != nil || x.ID == "" || x.Entries == nil {
-		return index{}, fmt.Errorf("%s is damaged; restore it from a backup, or move it away and sign in again", s.path())
+		return index{}, fmt.Errorf("%s is damaged; restore it from a backup, or move it away and sign in again",
+			s.path())
 	}
 	return x, nil
 }

@@ -53,7 +53,8 @@ func (r ring) put(id, name, secret string) (pieces, error) {
 	text := base64.StdEncoding.EncodeToString([]byte(secret)) + "."
 	for piece := range slices.Chunk([]byte(text), pieceSize) {
 		key := p.key(name, p.Count)
-		if _, err := r.ask(func() (string, error) { return "", r.backend.Set(service(id), key, string(piece)) }); err != nil {
+		_, err := r.ask(func() (string, error) { return "", r.backend.Set(service(id), key, string(piece)) })
+		if err != nil {
 			return pieces{}, errors.Join(err, r.remove(id, name, p))
 		}
 		p.Count++

@@ -121,7 +121,7 @@ func (s *Store) Delete(name string) error {
 		return err
 	}
 	if err := s.ring.remove(id, name, old.Keyring); err != nil {
-		return fmt.Errorf("LWE has forgotten %q, but the system keyring still has it under %q: %w", name, service(id), err)
+		return fmt.Errorf("LWE has forgotten %q, but the keyring still has it under %q: %w", name, service(id), err)
 	}
 	return nil
 }

@@ -27,7 +27,10 @@ func (i *Issuer) serveDiscovery(w http.ResponseWriter, _ *http.Request) {
 
 // serveAuthorise insists on PKCE (RFC 7636) and on a redirect to loopback (RFC 8252).
 func (i *Issuer) serveAuthorise(w http.ResponseWriter, r *http.Request) {
-	grant := codeGrant{cmp.Or(i.user, r.FormValue("login_hint")), r.FormValue("code_challenge"), r.FormValue("redirect_uri")}
+	grant := codeGrant{
+		user:      cmp.Or(i.user, r.FormValue("login_hint")),
+		challenge: r.FormValue("code_challenge"), redirect: r.FormValue("redirect_uri"),
+	}
 	back, err := url.Parse(grant.redirect)
 	if err != nil || !(account.Server{Host: back.Hostname()}).Loopback() {
 		refuse(w, "invalid_request")
