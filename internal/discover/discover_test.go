@@ -99,7 +99,7 @@ func serversAt(host string) string { return "imaps://" + host + ":993 smtp://" +
 
 func TestAKnownProviderNeedsNoNetwork(t *testing.T) {
 	for address, want := range map[string]string{
-		" Ann@GMail.com ":          "imaps://imap.gmail.com:993 smtps://smtp.gmail.com:465",
+		"  Ann@GMail.com\n":        "imaps://imap.gmail.com:993 smtps://smtp.gmail.com:465",
 		"ann@icloud.com":           "imaps://ann@imap.mail.me.com:993 smtp://smtp.mail.me.com:587",
 		"ann@hotmail.co.uk":        "imaps://outlook.office365.com:993 smtp://smtp-mail.outlook.com:587",
 		"ann@firm.onmicrosoft.com": "imaps://outlook.office365.com:993 smtp://smtp.office365.com:587",

@@ -101,7 +101,7 @@ func TestEachProviderIsAskedInItsOwnWay(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, err = Browser(t.Context(), cfg, ann, func(page string) error { return errors.New(page) })
+		_, err = Browser(t.Context(), cfg, ann, errors.New) // The error carries the URL that was to open.
 		wantError(t, err, want)
 	}
 }
