@@ -12,6 +12,7 @@ const (
 	priceOfGap    = 2
 	priceOfChange = 3
 	bandMargin    = 4        // diagonals tried beyond those that the shortest diff used
+	wideMargin    = 64       // the same where no shortest diff was found
 	alignBudget   = 32 << 20 // table cells for one diff
 )
 
@@ -27,7 +28,6 @@ func (d *differ) realign(hunks []hunk, distinctLines int) []hunk {
 	inA, inB := tally(d.a, distinctLines), tally(d.b, distinctLines)
 	pins := func(line rune) bool { return inA[line] == 1 && inB[line] == 1 }
 	var out []hunk
-	budget := alignBudget
 	for len(hunks) > 0 {
 		n := 1
 		for n < len(hunks) && !slices.ContainsFunc(d.a[hunks[n-1].end:hunks[n].start], pins) {
@@ -35,8 +35,7 @@ func (d *differ) realign(hunks []hunk, distinctLines int) []hunk {
 		}
 		group := hunks[:n]
 		hunks = hunks[n:]
-		if b := bandAround(group); n > 1 && b.cells() <= budget {
-			budget -= b.cells()
+		if b := bandAround(group, bandMargin); n > 1 && d.affords(b) {
 			eachGap(b.box, d.cheapest(b), func(gap hunk) { out = appendHunk(out, gap) })
 		} else {
 			out = append(out, group...)
@@ -59,17 +58,26 @@ type band struct {
 	low, width int
 }
 
-func bandAround(hunks []hunk) band {
+func bandAround(hunks []hunk, margin int) band {
 	first, last := hunks[0], hunks[len(hunks)-1]
 	low, high, at := 0, 0, 0
 	for _, h := range hunks {
 		at += h.added() - h.removed()
 		low, high = min(low, at), max(high, at)
 	}
-	return band{hunk{first.start, last.end, first.from, last.to}, low - bandMargin, high - low + 2*bandMargin + 1}
+	return band{hunk{first.start, last.end, first.from, last.to}, low - margin, high - low + 2*margin + 1}
 }
 
 func (b band) cells() int { return int(min(int64(b.box.removed()+1)*int64(b.width), math.MaxInt32)) }
+
+// affords takes the band's cells from the budget, if it has so many.
+func (d *differ) affords(b band) bool {
+	if b.cells() > d.cells {
+		return false
+	}
+	d.cells -= b.cells()
+	return true
+}
 
 // cheapest returns the unchanged lines of the cheapest alignment within the band.
 func (d *differ) cheapest(within band) []match {

@@ -23,7 +23,8 @@ const (
 // differ compares two texts whose lines are numbered so that equal lines have equal numbers.
 type differ struct {
 	a, b   []rune
-	budget int
+	budget int // lines that may still be looked at
+	cells  int // table cells that may still be filled
 	hunks  []hunk
 }
 
@@ -42,13 +43,13 @@ func diff(a, b []string) []hunk {
 		}
 		return out
 	}
-	d := &differ{a: number(a), b: number(b), budget: searchBudget}
+	d := &differ{a: number(a), b: number(b), budget: searchBudget, cells: alignBudget}
 	d.compare(hunk{0, len(a), 0, len(b)})
 	return d.slide(d.realign(d.hunks, len(numbers)))
 }
 
 // compare asks lcs first. Where there are too many differences for it, it cuts the box at lines that must
-// correspond, as patience diff does, and compares the pieces.
+// correspond, as patience diff does, and compares the pieces; without such lines it aligns the box directly.
 func (d *differ) compare(box hunk) {
 	box = d.trim(box)
 	if box.removed() == 0 || box.added() == 0 || d.budget < 0 {
@@ -63,7 +64,9 @@ func (d *differ) compare(box hunk) {
 			eachGap(box, cuts, d.compare)
 			return
 		}
-		if len(matches) > 0 { // lcs got some way in from both ends; carry on from there
+		if within := bandAround([]hunk{box}, wideMargin); d.affords(within) {
+			matches = d.cheapest(within)
+		} else if len(matches) > 0 { // lcs got some way in from both ends; carry on from there
 			eachGap(box, matches, d.compare)
 			return
 		}

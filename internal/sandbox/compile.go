@@ -51,14 +51,19 @@ func syntaxError(err error, source string) error {
 			Message: failure.Message + " at the end of the script; look for a missing end, bracket or quote",
 		}
 	}
-	return &Error{Line: failure.Pos.Line, Message: fmt.Sprintf("%s near '%s'", failure.Message, shorten(failure.Token, 40))}
+	message := fmt.Sprintf("%s near '%s'", failure.Message, shorten(failure.Token, 40))
+	return &Error{Line: failure.Pos.Line, Message: message}
 }
 
-// mend walks the syntax tree, for which gopher-lua has no visitor, and corrects two departures from Lua: ".." writes
-// 1234567.5 as 1.2345675e+06, and 010 is read as octal. It also bounds the depth that the compiler recurses to.
+// mend walks the syntax tree, for which gopher-lua has no visitor, and corrects its departures from Lua: ".." writes
+// 1234567.5 as 1.2345675e+06, 010 is read as octal, and "a, b = b, a" does not swap local variables. It also bounds
+// the depth that the compiler recurses to.
 func mend(v reflect.Value, depth int) error {
 	switch v.Kind() {
 	case reflect.Interface:
+		if assignment, ok := v.Interface().(*ast.AssignStmt); ok && len(assignment.Lhs)+len(assignment.Rhs) > 2 {
+			v.Set(reflect.ValueOf(oneByOne(assignment)))
+		}
 		return mend(v.Elem(), depth)
 	case reflect.Slice:
 		for i := range v.Len() {
@@ -102,11 +107,35 @@ func asOperand(e ast.Expr) ast.Expr {
 	case *ast.StringExpr, *ast.StringConcatOpExpr:
 		return e
 	}
-	function := &ast.IdentExpr{Value: operandFunction}
-	call := &ast.FuncCallExpr{Func: function, Args: []ast.Expr{e}, AdjustRet: true}
-	for _, made := range []ast.Expr{function, call} {
-		made.SetLine(e.Line())
-		made.SetLastLine(e.LastLine())
+	function := at(e, &ast.IdentExpr{Value: operandFunction})
+	return at(e, &ast.FuncCallExpr{Func: function, Args: []ast.Expr{e}, AdjustRet: true})
+}
+
+// oneByOne rewrites a multiple assignment as a block that first puts every table, key and value in a local variable.
+func oneByOne(assignment *ast.AssignStmt) ast.Stmt {
+	locals := at(assignment, &ast.LocalAssignStmt{})
+	declare := func(value ...ast.Expr) ast.Expr {
+		name := fmt.Sprintf("(value %d)", len(locals.Names))
+		locals.Names, locals.Exprs = append(locals.Names, name), append(locals.Exprs, value...)
+		return at(assignment, &ast.IdentExpr{Value: name})
 	}
-	return call
+	for _, target := range assignment.Lhs {
+		if field, ok := target.(*ast.AttrGetExpr); ok {
+			field.Object, field.Key = declare(field.Object), declare(field.Key)
+		}
+	}
+	locals.Exprs = append(locals.Exprs, assignment.Rhs...)
+	block := at(assignment, &ast.DoBlockStmt{Stmts: []ast.Stmt{locals}})
+	for _, target := range assignment.Lhs {
+		single := &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{declare()}}
+		block.Stmts = append(block.Stmts, at(assignment, single))
+	}
+	return block
+}
+
+// at gives a new node the lines of the one that it stands for.
+func at[T ast.PositionHolder](original ast.PositionHolder, made T) T {
+	made.SetLine(original.Line())
+	made.SetLastLine(original.LastLine())
+	return made
 }

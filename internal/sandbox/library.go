@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ func (s *script) openLibraries() {
 	keepOnly(globals, `_G _VERSION string table math os getmetatable setmetatable ipairs pairs next
 		rawequal rawget rawset select type unpack`)
 	keepOnly(library("string"), "__index byte char find gmatch len lower match reverse sub upper")
-	keepOnly(library("table"), "getn insert maxn remove sort")
+	keepOnly(library("table"), "getn insert maxn")
 	keepOnly(library("os"), "difftime time")
 
 	l.SetFuncs(globals, functions{
@@ -34,7 +33,7 @@ func (s *script) openLibraries() {
 		"format": format, "gsub": gsub, "rep": s.rep,
 		"upper": changeCase(strings.ToUpper), "lower": changeCase(strings.ToLower),
 	})
-	l.SetFuncs(library("table"), functions{"concat": concat})
+	l.SetFuncs(library("table"), functions{"concat": concat, "remove": remove, "sort": sortList})
 	l.SetFuncs(library("os"), functions{"date": date, "clock": s.clock})
 	l.SetFuncs(library("math"), randomFunctions())
 	library("math").RawSetString("huge", lua.LNumber(math.Inf(1)))
@@ -91,22 +90,4 @@ func (s *script) print(l *lua.LState) int {
 		s.parent.send(newFrame(kindPrint, line))
 	}
 	return 0
-}
-
-// concat replaces gopher-lua's, which overflows the stack on long lists.
-func concat(l *lua.LState) int {
-	list, separator := l.CheckTable(1), l.OptString(2, "")
-	first, last := l.OptInt(3, 1), l.OptInt(4, list.Len())
-	var out strings.Builder
-	for i := first; i <= last; i++ {
-		item := list.RawGetInt(i)
-		if !lua.LVCanConvToString(item) {
-			raise(l, fmt.Sprintf("invalid value (%s) at index %d in table for 'concat'", item.Type(), i))
-		}
-		if i > first {
-			out.WriteString(separator)
-		}
-		out.WriteString(toText(l, item))
-	}
-	return results(l, lua.LString(out.String()))
 }
