@@ -1,0 +1,107 @@
+// Package check finds the mistakes in a compiled path. It trusts nothing in it, since paths also arrive by mail.
+package check
+
+import (
+	"fmt"
+	"math/big"
+
+	"example.org/lwe/patterns/internal/guard"
+	"example.org/lwe/patterns/internal/model"
+)
+
+// maxFindings is how many errors, and how many warnings, are named before the rest are left for the next run.
+const maxFindings = 100
+
+// Path returns the path's errors and warnings, by line. A path without errors is safe to replay.
+func Path(p *model.Path) []model.Finding {
+	c := &checker{path: p, needs: map[string]*big.Int{}}
+	if !c.withinLimits() {
+		return c.findings
+	}
+	c.views = model.NewViews(p)
+	c.noteViews()
+	c.heading()
+	c.roles()
+	c.fields()
+	c.checkActivities()
+	// What follows from the routes means nothing while one of them is wrong.
+	if !c.brokenRoutes {
+		c.graph = model.NewGraph(p)
+		c.flow()
+		c.mergers()
+		c.naming()
+		c.parallelEdits()
+	}
+	return model.SortFindings(c.findings)
+}
+
+type checker struct {
+	path  *model.Path
+	views *model.Views
+	graph *model.Graph
+
+	// The names of the activities, and the dotted names of the fields and groups.
+	activities, parts []string
+	// reads and edits hold, for each activity, a bit for each leaf. needs holds the leaves under a dotted name.
+	reads, edits []big.Int
+	needs        map[string]*big.Int
+	// document is the type of the fields as an activity without "each" sees them.
+	document     *guard.Type
+	brokenRoutes bool
+	// backwards lists the reachable activities in postorder, in which most facts about routes settle in one pass.
+	backwards []int
+
+	findings         []model.Finding
+	errors, warnings int
+}
+
+var quote = model.Quote
+
+func (c *checker) errorf(line int, format string, args ...any) {
+	c.errors++
+	c.add(c.errors, model.Finding{Line: line, Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) warnf(line int, format string, args ...any) {
+	c.warnings++
+	c.add(c.warnings, model.Finding{Line: line, Warning: true, Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) add(number int, f model.Finding) {
+	if number == maxFindings+1 {
+		f.Message = "there are more findings; mend these and check again"
+	}
+	if f.File = model.PathFile; number <= maxFindings+1 {
+		c.findings = append(c.findings, f)
+	}
+}
+
+// hint is model.Hint, without the search once nobody would see its result.
+func (c *checker) hint(word string, known []string) string {
+	if c.errors > maxFindings {
+		return ""
+	}
+	if len(known) == 0 {
+		return "; add it to the path, or remove it here"
+	}
+	return model.Hint(word, known)
+}
+
+func (c *checker) heading() {
+	p := c.path
+	if p.Name == "" {
+		c.errorf(p.LineOf("name"), "the path has no name; add a line such as name: Purchase request")
+	} else if !isLine(p.Name, maxLine) {
+		c.errorf(p.LineOf("name"), "the path's name must be one line of at most %d characters; shorten it", maxLine)
+	}
+	if p.Title != "" && !isLine(p.Title, maxLine) {
+		c.errorf(p.LineOf("title"), "the title must be one line of at most %d characters; shorten it", maxLine)
+	} else {
+		c.placeholders()
+	}
+	if p.Retain != "" {
+		if _, err := model.ParseSpan(p.Retain); err != nil {
+			c.errorf(p.LineOf("retain"), "%v", err)
+		}
+	}
+}

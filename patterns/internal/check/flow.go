@@ -1,0 +1,128 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"example.org/lwe/patterns/internal/model"
+)
+
+// flow finds activities that are never reached, and loops that are never left.
+func (c *checker) flow() {
+	for node, order := range c.graph.Order[:c.graph.Root] {
+		if a := &c.path.Activities[node]; order < 0 {
+			c.errorf(a.Line, "no route from the start leads to %s; add one, or remove the activity", quote(a.Name))
+		} else {
+			c.backwards = append(c.backwards, node)
+		}
+	}
+	slices.SortFunc(c.backwards, func(a, b int) int { return cmp.Compare(c.graph.Order[b], c.graph.Order[a]) })
+
+	escapes := c.mark(func(marks []bool, node int) bool {
+		return !c.path.Activities[node].Auto || c.someRoute(node, func(r *model.Route) bool { return c.ends(r, marks) })
+	})
+	for _, node := range c.loopHeads(escapes) {
+		a := &c.path.Activities[node]
+		c.errorf(a.Line, "%s is in a loop of automatic activities that nothing leaves; add a guard or an outcome that does",
+			quote(a.Name))
+	}
+	stopped := c.stoppable()
+	finishes := c.mark(func(marks []bool, node int) bool {
+		return stopped[node] || !escapes[node] || c.someRoute(node, func(r *model.Route) bool { return c.ends(r, marks) })
+	})
+	for _, node := range c.loopHeads(finishes) {
+		a := &c.path.Activities[node]
+		c.errorf(a.Line, "once it reaches %s, the thread can never end; give this loop an outcome that leads to end",
+			quote(a.Name))
+	}
+}
+
+// mark marks reachable activities for which holds is true, until there are no more.
+func (c *checker) mark(holds func(marks []bool, node int) bool) []bool {
+	marks := make([]bool, c.graph.Root+1)
+	for changed := true; changed; {
+		changed = false
+		for _, node := range c.backwards {
+			if !marks[node] && holds(marks, node) {
+				marks[node], changed = true, true
+			}
+		}
+	}
+	return marks
+}
+
+func (c *checker) someRoute(node int, holds func(*model.Route) bool) bool {
+	return slices.ContainsFunc(routesOf(&c.path.Activities[node]), holds)
+}
+
+// ends reports whether the route can be taken so that every branch ends or comes to a marked activity.
+func (c *checker) ends(r *model.Route, marks []bool) bool {
+	if r.Kind == model.To {
+		return marks[c.graph.Index[r.Name]]
+	}
+	ending := 0
+	for i := range r.Branches {
+		if c.ends(&r.Branches[i], marks) {
+			ending++
+		}
+	}
+	return ending == len(r.Branches) || ending > 0 && r.Kind != model.All
+}
+
+// stoppable marks the activities whose branch a stop or a failure can end: their own, or one in a parallel branch.
+func (c *checker) stoppable() []bool {
+	marks := c.mark(func(marks []bool, node int) bool {
+		stops := false
+		c.path.Activities[node].Walk(func(r *model.Route) {
+			stops = stops || r.Kind == model.Stop || r.Kind == model.Fail || r.Kind == model.To && marks[c.graph.Index[r.Name]]
+		})
+		return stops
+	})
+	var splitters []int
+	for _, node := range c.backwards {
+		if marks[node] && (c.graph.Splits(node) || c.graph.FansOut(node)) {
+			splitters = append(splitters, node)
+		}
+	}
+	for _, node := range c.reach(splitters, func(int, int) bool { return true }) {
+		marks[node] = true
+	}
+	return marks
+}
+
+// loopHeads returns the unmarked activities to which an unmarked one leads back.
+func (c *checker) loopHeads(marks []bool) []int {
+	var heads []int
+	for _, from := range c.backwards {
+		for _, to := range c.graph.Next[from] {
+			if !marks[from] && !marks[to] && !c.forward(from, to) && !slices.Contains(heads, to) {
+				heads = append(heads, to)
+			}
+		}
+	}
+	return heads
+}
+
+func (c *checker) forward(from, to int) bool { return c.graph.Order[to] > c.graph.Order[from] }
+
+// reach returns the starts and all that can be reached from them by routes that follow allows.
+func (c *checker) reach(starts []int, follow func(from, to int) bool) []int {
+	var reached []int
+	seen := make([]bool, c.graph.Root+1)
+	visit := func(node int) {
+		if !seen[node] {
+			seen[node], reached = true, append(reached, node)
+		}
+	}
+	for _, node := range starts {
+		visit(node)
+	}
+	for i := 0; i < len(reached); i++ {
+		for _, next := range c.graph.Next[reached[i]] {
+			if follow(reached[i], next) {
+				visit(next)
+			}
+		}
+	}
+	return reached
+}
