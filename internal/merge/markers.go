@@ -19,8 +19,10 @@ func HasMarkers(content []byte) bool {
 	text, _, _ := decode(content)
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimLeft(line, " \t\"'") // spreadsheets quote cells on saving
-		if strings.HasPrefix(line, firstMark) || strings.HasPrefix(line, nextMark) || strings.HasPrefix(line, lastMark) {
-			return true
+		for _, mark := range []string{firstMark, nextMark, lastMark} {
+			if strings.HasPrefix(line, mark) {
+				return true
+			}
 		}
 	}
 	return false

@@ -34,7 +34,8 @@ func TestEditsJoinCleanlyInEitherOrder(t *testing.T) {
 		"append to open file":  {"a\r\nb", "a\r\nb\r\nc", "a\r\nB", "a\r\nB\r\nc"},
 		"UTF-16":               {"\xff\xfea\x00\n\x00b\x00", wide("é\nb"), wide("a\n😀"), wide("é\n😀")},
 		"UTF-16, big-endian": {
-			"\xfe\xff\x00a\x00\n\x00b", "\xfe\xff\x00A\x00\n\x00b", "\xfe\xff\x00a\x00\n\x00B", "\xfe\xff\x00A\x00\n\x00B",
+			"\xfe\xff\x00a\x00\n\x00b", "\xfe\xff\x00A\x00\n\x00b",
+			"\xfe\xff\x00a\x00\n\x00B", "\xfe\xff\x00A\x00\n\x00B",
 		},
 		"saved as UTF-16": {"a\nb\n", wide("a\nb\n"), "a\né\n", wide("a\né\n")},
 		"saved as UTF-8":  {"\xe9\nb\n", bom + "é\nb\n", "\xe9\n\x80\n", bom + "é\n€\n"},

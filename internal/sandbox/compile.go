@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// operandFunction is a global that no script can spell. It turns a number into text for "..".
-	operandFunction = "(operand)"
-	maxSyntaxDepth  = 1000
+	// joinFunction is a global that no script can spell. It stands in for "..".
+	joinFunction   = "(join)"
+	maxSyntaxDepth = 1000
 )
 
 func compile(name, source string) (*lua.FunctionProto, error) {
@@ -61,8 +61,8 @@ func syntaxError(err error, source string) error {
 func mend(v reflect.Value, depth int) error {
 	switch v.Kind() {
 	case reflect.Interface:
-		if assignment, ok := v.Interface().(*ast.AssignStmt); ok && len(assignment.Lhs)+len(assignment.Rhs) > 2 {
-			v.Set(reflect.ValueOf(oneByOne(assignment)))
+		if node, ok := v.Interface().(ast.PositionHolder); ok {
+			v.Set(reflect.ValueOf(mended(node)))
 		}
 		return mend(v.Elem(), depth)
 	case reflect.Slice:
@@ -80,7 +80,6 @@ func mend(v reflect.Value, depth int) error {
 				message := fmt.Sprintf("the script is nested deeper than the limit of %d levels", maxSyntaxDepth)
 				return &Error{Line: node.Line(), Message: message}
 			}
-			defer mendNode(node)
 		}
 		for _, field := range v.Elem().Fields() {
 			if err := mend(field, depth); err != nil {
@@ -91,24 +90,31 @@ func mend(v reflect.Value, depth int) error {
 	return nil
 }
 
-func mendNode(node ast.PositionHolder) {
+func mended(node ast.PositionHolder) ast.PositionHolder {
 	switch n := node.(type) {
 	case *ast.StringConcatOpExpr:
-		n.Lhs, n.Rhs = asOperand(n.Lhs), asOperand(n.Rhs)
+		return asJoin(n)
+	case *ast.AssignStmt:
+		if len(n.Lhs)+len(n.Rhs) > 2 {
+			return oneByOne(n)
+		}
 	case *ast.NumberExpr:
 		for len(n.Value) > 1 && n.Value[0] == '0' && n.Value[1] >= '0' && n.Value[1] <= '9' {
 			n.Value = n.Value[1:]
 		}
 	}
+	return node
 }
 
-func asOperand(e ast.Expr) ast.Expr {
-	switch e.(type) {
-	case *ast.StringExpr, *ast.StringConcatOpExpr:
-		return e
+// asJoin rewrites a chain of ".." as one call. A nil follows the operands, so that the last gives one value only.
+func asJoin(chain *ast.StringConcatOpExpr) ast.Expr {
+	call := at(chain, &ast.FuncCallExpr{Func: at(chain, &ast.IdentExpr{Value: joinFunction}), AdjustRet: true})
+	var last ast.Expr
+	for link := chain; link != nil; link, _ = last.(*ast.StringConcatOpExpr) {
+		call.Args, last = append(call.Args, link.Lhs), link.Rhs
 	}
-	function := at(e, &ast.IdentExpr{Value: operandFunction})
-	return at(e, &ast.FuncCallExpr{Func: function, Args: []ast.Expr{e}, AdjustRet: true})
+	call.Args = append(call.Args, last, at(chain, &ast.NilExpr{}))
+	return call
 }
 
 // oneByOne rewrites a multiple assignment as a block that first puts every table, key and value in a local variable.

@@ -61,7 +61,8 @@ func (w *docWriter) write(value lua.LValue, was *node, place string) (same bool,
 	case *lua.LNilType:
 		w.out.WriteString("null")
 	default:
-		err = fmt.Errorf("%s is a %s; a field holds text, a number, true or false, or a table of these", place, v.Type())
+		err = fmt.Errorf("%s is a %s; a field holds text, a number, true or false, or a table of these",
+			place, v.Type())
 	}
 	if err != nil {
 		return false, err
@@ -109,7 +110,8 @@ func (w *docWriter) table(t *lua.LTable, was *node, place string) (same bool, er
 		return false, fmt.Errorf("%s contains itself", place)
 	}
 	if len(w.open) >= w.Limits.DocDepth {
-		return false, fmt.Errorf("%s is nested deeper than the limit of %d levels", shorten(place, 80), w.Limits.DocDepth)
+		return false, fmt.Errorf("%s is nested deeper than the limit of %d levels",
+			shorten(place, 80), w.Limits.DocDepth)
 	}
 	w.open = append(w.open, t)
 	defer func() { w.open = w.open[:len(w.open)-1] }()

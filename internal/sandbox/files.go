@@ -85,7 +85,8 @@ func (s *script) openBranches(docs []*node) {
 func mergeText(l *lua.LState) int {
 	var versions []merge.Version
 	for i := 2; i <= max(l.GetTop(), 2); i++ {
-		versions = append(versions, merge.Version{Label: "branch " + strconv.Itoa(i-1), Content: []byte(checkText(l, i))})
+		label := "branch " + strconv.Itoa(i-1)
+		versions = append(versions, merge.Version{Label: label, Content: []byte(checkText(l, i))})
 	}
 	merged, clean := merge.Text([]byte(l.OptString(1, "")), versions...)
 	return results(l, lua.LString(merged), lua.LBool(clean))

@@ -33,7 +33,8 @@ func TestTheParentBelievesNothing(t *testing.T) {
 		"a list for doc":    wire(newFrame(kindDone, "[]", "")),
 		"a doc too deep":    wire(newFrame(kindDone, `{"a":[[[]]]}`, "")),
 	} {
-		if _, err := newHost(smallJob()).converse(frame{}, io.Discard, bytes.NewReader(said)); !errors.Is(err, errBadFrame) {
+		_, err := newHost(smallJob()).converse(frame{}, io.Discard, bytes.NewReader(said))
+		if !errors.Is(err, errBadFrame) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

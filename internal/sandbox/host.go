@@ -49,7 +49,7 @@ func (h *host) converse(opening frame, answers io.Writer, requests io.Reader) (R
 		case f.kind == kindFailed && len(f.parts) == 2:
 			return Result{}, h.failure(string(f.parts[0]), string(f.parts[1]))
 		case f.kind == kindPrint && len(f.parts) == 1:
-			_, _ = h.output.Write(f.parts[0])
+			h.output.add(string(f.parts[0]))
 			continue
 		}
 		parts, err := h.grant(f)

@@ -27,7 +27,7 @@ func (s *script) openLibraries() {
 
 	l.SetFuncs(globals, functions{
 		"assert": s.assert, "error": s.raiseValue, "pcall": s.pcall, "xpcall": s.xpcall, "print": s.print,
-		"tostring": tostring, "tonumber": tonumber, operandFunction: operand,
+		"tostring": tostring, "tonumber": tonumber, joinFunction: s.join,
 	})
 	l.SetFuncs(library("string"), functions{
 		"format": format, "gsub": gsub, "rep": s.rep,
@@ -78,16 +78,17 @@ func results(l *lua.LState, values ...lua.LValue) int {
 }
 
 func (s *script) print(l *lua.LState) int {
-	words := make([]string, l.GetTop())
-	for i := range words {
-		words[i] = toText(l, l.Get(i+1))
-	}
 	// One byte beyond the limit tells the parent that there was more.
-	if room := s.Limits.Output + 1 - s.printed; room > 0 {
-		line := strings.Join(words, "\t") + "\n"
-		line = line[:min(len(line), room)]
-		s.printed += len(line)
-		s.parent.send(newFrame(kindPrint, line))
+	line := capped{room: s.Limits.Output + 1 - s.printed}
+	for i := range l.GetTop() {
+		if i > 0 {
+			line.add("\t")
+		}
+		line.add(toText(l, l.Get(i+1)))
+	}
+	if line.add("\n"); len(line.text) > 0 {
+		s.printed += len(line.text)
+		s.parent.send(frame{kindPrint, [][]byte{line.text}})
 	}
 	return 0
 }

@@ -35,7 +35,7 @@ func TestARunawayCostsOnlyItsOwnRun(t *testing.T) {
 		{"unpack({}, 1, 1e9)", Limits{}, "price.lua:1: stack overflow"},
 		{"t = {} for i = 1, 50 do t = {t, t} end doc.t = t", Limits{DocSize: 1 << 10}, "larger than the limit of 1 KB"},
 		{"t = {} for i = 1, 70 do t = {t} end doc.t = t", Limits{}, "deeper than the limit of 64"},
-		{"files.write('a', ('x'):rep(11))", Limits{FileSize: 10}, `price.lua:1: "a" is larger than the limit of 10 bytes`},
+		{"files.write('a', ('x'):rep(11))", Limits{FileSize: 10}, `:1: "a" is larger than the limit of 10 bytes`},
 		{"for i = 1, 9 do files.write(i, 'xx') end", Limits{Writes: 10}, `"6" would pass the limit of 10 bytes`},
 		{"for i = 1, 2000 do files.write(i, '') end", Limits{}, "limit of 1000 files"},
 		{"files.read(('x'):rep(2000))", Limits{}, "longer than the limit"},

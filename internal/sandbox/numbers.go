@@ -47,13 +47,6 @@ func checkText(l *lua.LState, argument int) string {
 
 func tostring(l *lua.LState) int { return results(l, lua.LString(toText(l, l.CheckAny(1)))) }
 
-func operand(l *lua.LState) int {
-	if l.Get(1).Type() == lua.LTNumber {
-		return tostring(l)
-	}
-	return results(l, l.Get(1))
-}
-
 // tonumber replaces gopher-lua's, which refuses "1e3", and "12\r" from a file with CRLF.
 func tonumber(l *lua.LState) int {
 	value, base := l.CheckAny(1), l.OptInt(2, 10)

@@ -151,8 +151,12 @@ type capped struct {
 	cut  bool
 }
 
+func (c *capped) add(text string) {
+	n := min(len(text), c.room)
+	c.text, c.room, c.cut = append(c.text, text[:n]...), c.room-n, c.cut || n < len(text)
+}
+
 func (c *capped) Write(p []byte) (int, error) {
-	n := min(len(p), c.room)
-	c.text, c.room, c.cut = append(c.text, p[:n]...), c.room-n, c.cut || n < len(p)
+	c.add(string(p))
 	return len(p), nil
 }

@@ -89,7 +89,8 @@ func TestAServicePricesADocument(t *testing.T) {
 	job.Files = files
 	result := succeeds(t, job)
 	if string(result.Doc) != `{"count":6,"total":42}` || result.Outcome != "priced" ||
-		result.Output != "price\tcopy.bin raw.bin\tnil\tnone.txt: no such file\n" || files["copy.bin"] != files["raw.bin"] {
+		result.Output != "price\tcopy.bin raw.bin\tnil\tnone.txt: no such file\n" ||
+		files["copy.bin"] != files["raw.bin"] {
 		t.Errorf("got %s, %q, %q and files %q", result.Doc, result.Outcome, result.Output, files)
 	}
 }
@@ -120,7 +121,7 @@ func TestMistakesNameScriptAndLine(t *testing.T) {
 		"\nbreak":                              "price.lua:2: no loop to break",
 		"\xff\xfex\x00":                        "price.lua:1: the script is saved as UTF-16",
 		"\r\n\r\nx = doc.a.b":                  "services/price.lua:3: attempt to index",
-		"\nx = 'a' .. doc.none":                "price.lua:2: cannot perform concat",
+		"\nx = 'a' .. doc.none":                "price.lua:2: attempt to concatenate a nil value",
 		"\nerror('100% wrong\\27')":            "price.lua:2: 100% wrong?",
 		"\nerror('bare', 0)":                   "price.lua:2: bare",
 		"function f() error('up', 2) end\nf()": "price.lua:2: up",
@@ -191,17 +192,19 @@ func TestLuaBehavesAsItsAuthorsExpect(t *testing.T) {
 
 func TestStatementsBehaveAsInLua(t *testing.T) {
 	for source, want := range map[string]string{
-		`local t = {1, 3, 2}; table.sort(t, function(a, b) return a > b end); print(unpack(t))`:             "3 2 1",
-		`local a, b = 1, 2; a, b = b, a; print(a, b)`:                                                       "2 1",
-		`local i, t = 1, {}; i, t[i] = i + 1, 20; print(i, t[1])`:                                           "2 20",
-		`local a, b, c; a, b, c = ("xy"):byte(1, 2); print(a, b, c)`:                                        "120 121 nil",
-		`local a = 1; a = a + 1, a; a = {a}; print(a[1])`:                                                   "2",
-		`local a, b = 5, false; a = b or a; a = a > 1 and a or 0; print(a)`:                                 "5",
-		`local n = 0; local function up() n = n + 1 end; pcall(error); up(); print(n)`:                      "1",
-		`local f; pcall(function() local x = 7; f = function() return x end; error() end); print(pcall(f))`: "true 7",
-		`local t = {}; for i = 1, 1e5 do t[i] = "x" end; print(#table.concat(t, ","))`:                      "199999",
-		`local t = {3, 1, 2}; t[3] = nil; table.sort(t); print(table.remove(t), #t)`:                        "3 1",
-		`for line in ("a,b\r\nc"):gmatch("[^\r\n]+") do x = line:match("^(%a)") end; print(x)`:              "c",
+		`local t = {1, 3, 2}; table.sort(t, function(a, b) return a > b end); print(unpack(t))`:    "3 2 1",
+		`t = setmetatable({}, {__concat = function(a) return type(a) end}); print("a" .. 1 .. t)`:  "anumber",
+		`print((1 .. 2) .. ("xy"):byte(1, 2))`:                                                     "12120",
+		`local a, b = 1, 2; a, b = b, a; print(a, b)`:                                              "2 1",
+		`local i, t = 1, {}; i, t[i] = i + 1, 20; print(i, t[1])`:                                  "2 20",
+		`local a, b, c; a, b, c = ("xy"):byte(1, 2); print(a, b, c)`:                               "120 121 nil",
+		`local a = 1; a = a + 1, a; a = {a}; print(a[1])`:                                          "2",
+		`local a, b = 5, false; a = b or a; a = a > 1 and a or 0; print(a)`:                        "5",
+		`local n = 0; local function up() n = n + 1 end; pcall(error); up(); print(n)`:             "1",
+		`pcall(function() local x = 7; f = function() return x end; error() end); print(pcall(f))`: "true 7",
+		`local t = {}; for i = 1, 1e5 do t[i] = "x" end; print(#table.concat(t, ","))`:             "199999",
+		`local t = {3, 1, 2}; t[3] = nil; table.sort(t); print(table.remove(t), #t)`:               "3 1",
+		`for line in ("a,b\r\nc"):gmatch("[^\r\n]+") do x = line:match("^(%a)") end; print(x)`:     "c",
 	} {
 		if got := strings.Join(strings.Fields(succeeds(t, price(source)).Output), " "); got != want {
 			t.Errorf("%s: got %q, want %q", source, got, want)
@@ -217,7 +220,7 @@ func TestAScriptSeesOnlyTheSafeLibraries(t *testing.T) {
 			table.sort(names)
 			print(table.concat(names, " "))
 		end`)).Output
-	want := "(operand) _G _VERSION assert doc error files getmetatable ipairs math merge next os pairs pcall print " +
+	want := "(join) _G _VERSION assert doc error files getmetatable ipairs math merge next os pairs pcall print " +
 		"rawequal rawget rawset select setmetatable string table task tonumber tostring type unpack xpcall\n" +
 		"clock date difftime time\n"
 	if got != want {

@@ -59,13 +59,13 @@ func (l *link) listen() {
 
 func (l *link) send(f frame) {
 	l.sending.Lock()
-	defer l.sending.Unlock()
 	if f.write(os.Stdout) != nil {
 		os.Exit(2)
 	}
 	if f.kind == kindDone || f.kind == kindFailed {
 		os.Exit(0)
 	}
+	l.sending.Unlock()
 }
 
 func (l *link) ask(f frame) frame {

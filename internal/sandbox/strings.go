@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,7 +42,7 @@ func formatOne(l *lua.LState, argument int, flags, verb string) string {
 		if math.IsNaN(f) || math.Abs(f) >= 1<<63 {
 			l.ArgError(argument, "number has no integer representation")
 		}
-		if strings.Contains("diu", verb) {
+		if strings.ContainsAny(verb, "diu") {
 			return fmt.Sprintf(flags+"d", int64(f))
 		}
 		return fmt.Sprintf(flags+verb, uint64(int64(f)))
@@ -68,16 +69,60 @@ func checkNumber(l *lua.LState, argument int) float64 {
 	return float64(l.CheckNumber(argument))
 }
 
-// rep refuses at once what could never fit.
+// reserve stops the script before it makes a string that could never fit. One allocation of any size gets past
+// RLIMIT_DATA, since Go maps it over space that it has reserved, and may be filled before the watchdog looks.
+func (s *script) reserve(l *lua.LState, bytes float64) {
+	if bytes > float64(s.Limits.Memory) {
+		_, line := caller(l, 1)
+		s.parent.fail(line, s.Limits.overMemory())
+	}
+}
+
+// join is the operator "..", over all its arguments but the last.
+func (s *script) join(l *lua.LState) int {
+	right := l.Get(l.GetTop() - 1)
+	for i := l.GetTop() - 2; i >= 1; {
+		if !lua.LVCanConvToString(l.Get(i)) || !lua.LVCanConvToString(right) {
+			right = joinByMetamethod(l, l.Get(i), right)
+			i--
+			continue
+		}
+		pieces := []string{toText(l, right)}
+		total := float64(len(pieces[0]))
+		for ; i >= 1 && lua.LVCanConvToString(l.Get(i)); i-- {
+			piece := toText(l, l.Get(i))
+			pieces, total = append(pieces, piece), total+float64(len(piece))
+		}
+		s.reserve(l, total)
+		slices.Reverse(pieces)
+		right = lua.LString(strings.Join(pieces, ""))
+	}
+	return results(l, right)
+}
+
+func joinByMetamethod(l *lua.LState, left, right lua.LValue) lua.LValue {
+	for _, operand := range []lua.LValue{left, right} {
+		if method := l.GetMetaField(operand, "__concat"); method != lua.LNil {
+			results(l, method, left, right)
+			l.Call(2, 1)
+			joined := l.Get(-1)
+			l.Pop(1)
+			return joined
+		}
+	}
+	if lua.LVCanConvToString(left) {
+		left = right
+	}
+	raise(l, fmt.Sprintf("attempt to concatenate a %s value", left.Type()))
+	return lua.LNil
+}
+
 func (s *script) rep(l *lua.LState) int {
 	text, count := checkText(l, 1), math.Floor(checkNumber(l, 2))
 	if text == "" || count < 1 || math.IsNaN(count) {
 		return results(l, lua.LString(""))
 	}
-	if float64(len(text))*count > float64(s.Limits.Memory) {
-		_, line := caller(l, 1)
-		s.parent.fail(line, s.Limits.overMemory())
-	}
+	s.reserve(l, float64(len(text))*count)
 	return results(l, lua.LString(strings.Repeat(text, int(count))))
 }
 
