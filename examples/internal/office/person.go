@@ -1,0 +1,134 @@
+package office
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.org/lwe/lwe"
+)
+
+// Person is someone with a home in the office.
+type Person struct {
+	Name, Address string
+	Engine        *lwe.Engine
+}
+
+// Roles says who has which role in a thread.
+type Roles map[string]*Person
+
+// Fields is what a person types into a form.
+type Fields = map[string]string
+
+// Work is what a person does in a task.
+type Work struct {
+	Outcome, Comment string
+	Fields           Fields
+	// Add maps the names of new files to their text.
+	Add map[string]string
+	// Rows take the place of the rows of the CSV file Sheet that differ from them only in the last cell.
+	Sheet string
+	Rows  []string
+}
+
+// New starts a thread from the path of that name in the person's library, and returns its id.
+func (p *Person) New(name string, roles Roles) (string, error) {
+	path, err := p.Engine.LibraryPath(name)
+	if err != nil {
+		return "", err
+	}
+	in := lwe.Input{Roles: map[string][]string{}}
+	for role, person := range roles {
+		in.Roles[role] = []string{person.Address}
+	}
+	thread, err := p.Engine.New(path, "", in)
+	return thread.ID, err
+}
+
+// Task returns the person's task of that activity in a thread.
+func (p *Person) Task(thread, activity string) (lwe.Task, error) {
+	tasks, err := p.Engine.Todo(lwe.ByArrival)
+	if err != nil {
+		return lwe.Task{}, err
+	}
+	at := slices.IndexFunc(tasks, func(t lwe.Task) bool { return t.Thread == thread && t.Activity == activity })
+	if at < 0 {
+		return lwe.Task{}, fmt.Errorf("%s has no task %q in thread %s", p.Address, activity, thread)
+	}
+	return tasks[at], nil
+}
+
+// Start starts the person's task of that activity in a thread.
+func (p *Person) Start(ctx context.Context, thread, activity string) (lwe.TaskPage, error) {
+	task, err := p.Task(thread, activity)
+	if err != nil {
+		return lwe.TaskPage{}, err
+	}
+	return p.Engine.Start(ctx, task.ID)
+}
+
+// Do starts a task, works in its folder and completes it.
+func (p *Person) Do(ctx context.Context, thread, activity string, work Work) (lwe.Handover, error) {
+	page, err := p.Start(ctx, thread, activity)
+	if err != nil {
+		return lwe.Handover{}, err
+	}
+	for name, text := range work.Add {
+		if err := os.WriteFile(filepath.Join(page.Folder, name), []byte(text), 0o600); err != nil {
+			return lwe.Handover{}, err
+		}
+	}
+	if work.Sheet != "" {
+		if err := fillIn(filepath.Join(page.Folder, work.Sheet), work.Rows); err != nil {
+			return lwe.Handover{}, err
+		}
+	}
+	return p.Engine.Done(ctx, page.ID, lwe.Input{Outcome: work.Outcome, Fields: work.Fields, Comment: work.Comment})
+}
+
+func fillIn(file string, rows []string) error {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	lines := strings.Split(string(text), "\n")
+	for _, row := range rows {
+		start := row[:strings.LastIndex(row, ",")+1]
+		at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, start) })
+		if at < 0 {
+			return fmt.Errorf("%s has no row that begins %q", file, start)
+		}
+		lines[at] = row
+	}
+	return os.WriteFile(file, []byte(strings.Join(lines, "\n")), 0o600)
+}
+
+// sync also dismisses the news, as a person would who had been at their desk.
+func (p *Person) sync(ctx context.Context) error {
+	report, err := p.Engine.Sync(ctx)
+	if err != nil {
+		return err
+	}
+	for _, notice := range report.Notices {
+		if notice.Problem {
+			return errors.New(notice.Text)
+		}
+		if err := p.Engine.Dismiss(notice.ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Person) accept(paths []string) error {
+	for _, id := range paths {
+		if err := p.Engine.AcceptPath(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
