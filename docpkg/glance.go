@@ -54,5 +54,8 @@ func startIsRelated(head []byte) bool {
 	}
 	s := search{mail: &Mail{}}
 	s.message(root, true)
-	return s.sign || len(s.mail.Packages) > 0 || s.mail.Bounce != nil && (s.mail.Bounce.IDs != nil || s.mail.Bounce.Tag != "")
+	if b := s.mail.Bounce; b != nil && (b.IDs != nil || b.Tag != "") {
+		return true
+	}
+	return s.sign || len(s.mail.Packages) > 0
 }

@@ -39,7 +39,8 @@ type Attachment struct {
 	Content    []byte
 }
 
-const maxPackages = 1000
+// maxMessages bounds the OpenPGP messages in a mail, since a look into a compressed one takes milliseconds.
+const maxMessages = 200
 
 var (
 	tagPattern = regexp.MustCompile(`(?i)\[LWE(?: ([0-9A-Z_-]+))?\]`)
@@ -59,8 +60,8 @@ func ReadMail(raw []byte) (*Mail, error) {
 	}
 	s := search{mail: m}
 	s.message(root, true)
-	if len(m.Packages) > maxPackages {
-		return nil, overLimit("a mail", maxPackages, "packages")
+	if s.messages > maxMessages {
+		return nil, overLimit("a mail", maxMessages, "OpenPGP messages")
 	}
 	if len(m.Packages) > 0 {
 		m.Bounce = nil // one that was attached beside a package
@@ -73,7 +74,8 @@ func ReadMail(raw []byte) (*Mail, error) {
 type search struct {
 	mail *Mail
 	// sign says that something so far speaks of a package: a tag, a name, a media type or the marker.
-	sign bool
+	sign     bool
+	messages int
 }
 
 func (s *search) message(message *rfc822.Part, outermost bool) {
@@ -112,8 +114,7 @@ func (s *search) takePackages(part *rfc822.Part) bool {
 		return true
 	}
 	found := false
-	blocks := pgp.Dearmour(pgp.MessageArmour, part.Content)
-	for _, block := range blocks[:min(len(blocks), maxPackages+1)] {
+	for _, block := range pgp.Dearmour(pgp.MessageArmour, part.Content) {
 		if s.isPackage(block, part, true) {
 			s.add(block)
 			found = true
@@ -129,7 +130,7 @@ func (s *search) takePackages(part *rfc822.Part) bool {
 
 func (s *search) add(data []byte) {
 	known := func(other []byte) bool { return bytes.Equal(other, data) }
-	if len(s.mail.Packages) <= maxPackages && !slices.ContainsFunc(s.mail.Packages, known) {
+	if !slices.ContainsFunc(s.mail.Packages, known) {
 		s.mail.Packages = append(s.mail.Packages, data)
 	}
 }
@@ -137,6 +138,12 @@ func (s *search) add(data []byte) {
 // isPackage looks inside a message that is only signed. An encrypted one may be anything, and counts unless it is
 // presented as ordinary OpenPGP in a mail that shows no sign of LWE.
 func (s *search) isPackage(data []byte, part *rfc822.Part, armoured bool) bool {
+	if !pgp.MayBeMessage(data) {
+		return false
+	}
+	if s.messages++; s.messages > maxMessages {
+		return false
+	}
 	encrypted, name, start := pgp.Sniff(data)
 	if !encrypted {
 		return isArchive(name, start)

@@ -78,7 +78,9 @@ func encodeManifest(m *Manifest, signer *PrivateKey) ([]byte, error) {
 	return text, checkShape(text)
 }
 
-func writeArchive(archive *tar.Writer, manifest []byte, list []entry, content func(Piece) (io.ReadCloser, error)) error {
+func writeArchive(archive *tar.Writer, manifest []byte, list []entry,
+	content func(Piece) (io.ReadCloser, error),
+) error {
 	if err := writeFile(archive, manifestName, int64(len(manifest)), bytes.NewReader(manifest)); err != nil {
 		return err
 	}

@@ -155,6 +155,12 @@ func (m *Message) Verify(k *Key) ([]byte, error) {
 	return sum, k.verify(m.digest, m.sig)
 }
 
+// MayBeMessage reports whether data starts with a packet that can start a message. It costs nothing, unlike Sniff.
+func MayBeMessage(data []byte) bool {
+	_, err := (&Message{src: buffered(data)}).first()
+	return err == nil
+}
+
 // Sniff looks at the start of data, which may be cut short. It reports whether that is an encrypted message,
 // or else returns the name and the first bytes of its literal data, if it has any.
 func Sniff(data []byte) (encrypted bool, name string, start []byte) {

@@ -28,6 +28,8 @@ type Part struct {
 	Parts []*Part
 	// Message is set if Content is a mail.
 	Message *Part
+
+	container bool
 }
 
 // Parse reads a mail, or the start of one. The result may share memory with raw. The only error is fault.ErrLimit.
@@ -114,7 +116,7 @@ func (p *parser) open(part *Part, depth int) {
 			p.open(file, depth+1)
 			part.Parts = append(part.Parts, file)
 		}
-		part.Content = nil
+		part.Content, part.container = nil, true
 	case part.Type == "message/rfc822" || part.Type == "message/global" ||
 		strings.HasSuffix(strings.ToLower(part.Name), ".eml") || !part.IsText() && looksLikeMail(part.Content):
 		part.Message = p.part(SkipPreface(part.Content), "text/plain", depth+1)
@@ -145,7 +147,7 @@ func (p *parser) split(part *Part, depth int) bool {
 		raw, rest, more = cutDelimiter(rest, delimiter)
 		part.Parts = append(part.Parts, p.part(raw, defaultType, depth+1))
 	}
-	part.Content = nil
+	part.Content, part.container = nil, true
 	return true
 }
 
@@ -186,7 +188,7 @@ func (p *Part) Text() string {
 
 // Leaves returns the parts that are no containers, in order. An attached mail is one leaf.
 func (p *Part) Leaves() []*Part {
-	if p.Parts == nil && p.Content != nil {
+	if !p.container {
 		return []*Part{p}
 	}
 	var leaves []*Part
