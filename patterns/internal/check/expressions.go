@@ -62,7 +62,7 @@ func (c *checker) scope(node int) *guard.Type {
 		case leaf.Part == each:
 			return typeOf(leaf.Item)
 		case leaf.Keyed && c.edits[node].Bit(bit) == 0:
-			return nil // another activity's entries, which may be keyed in another way
+			return wholeLeaf(bit, leaf, t) // another activity's entries
 		}
 		return t
 	})

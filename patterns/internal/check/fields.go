@@ -1,7 +1,6 @@
 package check
 
 import (
-	"math/big"
 	"slices"
 	"strings"
 
@@ -118,10 +117,14 @@ func (c *checker) documentField(f named) {
 	if f.Check == "" && !f.Required {
 		return
 	}
+	if f.Type == model.Group {
+		c.errorf(f.LineOf("check", "required"), `%s is a group; put "required" and "check" on its fields`, quote(f.part))
+		return
+	}
 	var editors []int
-	scope, leaves := c.document, c.under(f.part)
+	scope, bit := c.document, int(c.under(f.part).TrailingZeroBits())
 	for node := range c.path.Activities {
-		if new(big.Int).And(leaves, &c.edits[node]).Sign() != 0 {
+		if c.edits[node].Bit(bit) == 1 {
 			editors = append(editors, node)
 		}
 	}
@@ -191,7 +194,7 @@ func (c *checker) keyed(bit int, leaf *model.Leaf) {
 	switch {
 	case leaf.HoldsFiles():
 		c.errorf(leaf.Line, `%s holds files, so an activity with "each" cannot edit it; let it edit files/ instead`, name)
-	case leaf.Split:
+	case leaf.Split && leaf.Type == model.List:
 		c.errorf(leaf.Line, `one activity has a task for each item of %s, while another "each" edits it whole; `+
 			"give that one a field of its own", name)
 	}

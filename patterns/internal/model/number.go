@@ -17,8 +17,8 @@ const maxDigits = 15
 
 var (
 	// dressedNumber is a sign, a currency, a sign, the figures, the ",-" of a round price, and a currency.
-	dressedNumber = regexp.MustCompile(
-		`^([-+]?) ?([\pL\p{Sc}]*|\pL+\.) ?([-+]?) ?([.,]?\d(?:[\d.,' ]*\d)?)([eE][-+]?\d{1,3})?(\.|[.,]--?)? ?([\pL\p{Sc}]*|\pL+\.)$`)
+	dressedNumber = regexp.MustCompile(`^([-+]?) ?([\pL\p{Sc}]*|\pL+\.) ?([-+]?) ?` +
+		`([.,]?\d(?:[\d.,' ]*\d)?)([eE][-+]?\d{1,3})?(\.|[.,]--?)? ?([\pL\p{Sc}]*|\pL+\.)$`)
 	currencySign = regexp.MustCompile(`^(?i:[a-z]{0,3}\p{Sc}|kr|fr|sfr|zł|kč|ft|lei|rs|rp|rm|r|руб|грн|円|元|원|euros?|` +
 		`dollars?|pounds?|francs?|yen)\.?$`)
 	// groupedDigits allows thousands, and the lakhs and crores of India.
@@ -54,12 +54,14 @@ func parseNumber(text string, money bool) (value.Value, error) {
 	}
 	whole, fraction, valid := splitFigures(figures)
 	number, err := strconv.ParseFloat(sign+"0"+whole+"."+fraction+exponent, 64)
+	digits := len(strings.Trim(whole+fraction, "0"))
+	ok = ok && valid && err == nil && (number != 0 || digits == 0)
 	switch {
-	case (!ok || !valid || err != nil) && money:
+	case !ok && money:
 		return value.Value{}, fmt.Errorf("%s is not an amount of money; write it like 1234.50", Quote(text))
-	case !ok || !valid || err != nil:
+	case !ok:
 		return value.Value{}, fmt.Errorf("%s is not a number; write it like 1234.5", Quote(text))
-	case len(strings.Trim(whole+fraction, "0")) > maxDigits:
+	case digits > maxDigits:
 		return value.Value{}, fmt.Errorf("%s has more than %d significant digits, so it cannot be kept exactly; round it",
 			Quote(text), maxDigits)
 	}

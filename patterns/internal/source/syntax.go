@@ -19,6 +19,8 @@ const (
 	maxDepth = 64
 	// maxTokens bounds the names, values and signs in path.yaml.
 	maxTokens = 100_000
+	// maxKeys bounds the keys of one map.
+	maxKeys = 2000
 )
 
 const (
@@ -28,6 +30,7 @@ const (
 
 var (
 	indentation = regexp.MustCompile(`(?m)^[ \x{A0}]+`)
+	fenced      = regexp.MustCompile("(?s)^(\\s*)```[a-z]* *\\n(.*\\n)```\\s*$")
 	tabIndented = regexp.MustCompile(`^\t\s*[^\s#]`)
 )
 
@@ -37,12 +40,11 @@ func (r *reader) parse(text string) *node {
 	text = indentation.ReplaceAllStringFunc(norm.NFC.String(text), func(spaces string) string {
 		return strings.ReplaceAll(spaces, "\u00A0", " ")
 	})
+	// Text copied from a manual or a chat may still be in its Markdown fence.
+	text = fenced.ReplaceAllString(text, "$1\n$2")
 	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if tabIndented.MatchString(line) {
-			r.errorf(i+1, tabMessage)
-			return nil
-		}
+	if !r.worthParsing(lines) {
+		return nil
 	}
 	file, err := parseYAML(text)
 	if err != nil {
@@ -69,6 +71,25 @@ func (r *reader) parse(text string) *node {
 	return root
 }
 
+// worthParsing refuses what can be seen at a glance. Its count of brackets takes in those inside text, so it allows
+// far more than maxDepth; it spares the YAML scanner a megabyte of them.
+func (r *reader) worthParsing(lines []string) bool {
+	const absurd = 5000
+	open := 0
+	for i, line := range lines {
+		open += strings.Count(line, "[") + strings.Count(line, "{")
+		if open -= strings.Count(line, "]") + strings.Count(line, "}"); open > absurd {
+			r.errorf(i+1, tooDeep)
+			return false
+		}
+		if tabIndented.MatchString(line) {
+			r.errorf(i+1, tabMessage)
+			return false
+		}
+	}
+	return true
+}
+
 // limitError is a limit that the file passed on some line.
 type limitError struct {
 	line    int
@@ -79,7 +100,7 @@ func (e *limitError) Error() string { return e.message }
 
 func parseYAML(text string) (file *ast.File, err error) {
 	defer func() {
-		// goccy/go-yaml indexes past the end of some malformed input.
+		// Should goccy/go-yaml panic on a malformed file, the author still gets a message.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%v", cause)
 		}
@@ -113,6 +134,32 @@ func withinLimits(tokens token.Tokens) error {
 		}
 		if brackets+prefixes > maxDepth {
 			return &limitError{t.Position.Line, tooDeep}
+		}
+	}
+	return blocksWithinLimits(tokens)
+}
+
+// blocksWithinLimits follows the indented maps, of whose length the parser's time is also the square.
+func blocksWithinLimits(tokens token.Tokens) error {
+	type block struct{ column, keys int }
+	var open []block
+	for _, t := range tokens {
+		if t.Type != token.MappingValueType || t.Prev == nil {
+			continue
+		}
+		key := t.Prev
+		if key.Prev != nil && key.Prev.Position.Line == key.Position.Line && key.Prev.Type != token.SequenceEntryType {
+			continue // it does not start its line
+		}
+		for len(open) > 0 && open[len(open)-1].column > key.Position.Column {
+			open = open[:len(open)-1]
+		}
+		if len(open) == 0 || open[len(open)-1].column < key.Position.Column {
+			open = append(open, block{column: key.Position.Column})
+		}
+		if open[len(open)-1].keys++; open[len(open)-1].keys > maxKeys {
+			return &limitError{key.Position.Line,
+				fmt.Sprintf("there are more than %d keys under one another; divide the file into several paths", maxKeys)}
 		}
 	}
 	return nil

@@ -153,6 +153,9 @@ func (b *builder) mapping(n *node, pairs []*ast.MappingValueNode, inline bool) {
 	lines := map[string]int{}
 	var merged []*node
 	for _, pair := range pairs {
+		if b.refused {
+			return
+		}
 		child := *b.build(pair.Value)
 		if pair.Key.IsMergeKey() {
 			merged = append(merged, child.list()...)
@@ -199,7 +202,7 @@ func (b *builder) key(from ast.MapKeyNode) string {
 		return from.GetToken().Value
 	}
 	key := b.build(from)
-	if key.kind != scalar {
+	if key.kind != scalar && !b.refused {
 		b.errorf(key.line, "a name is needed before the colon")
 		return ""
 	}

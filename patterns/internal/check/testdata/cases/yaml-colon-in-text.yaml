@@ -1,0 +1,2 @@
+name: Colon
+description: Note: read this # want the second colon

@@ -1,0 +1,2 @@
+name: Title
+title: {item} for {who} # want put it in quotation marks
