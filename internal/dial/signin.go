@@ -111,8 +111,8 @@ func oauthBearer(l Login) mechanism {
 
 // Authenticate runs a SASL exchange in the form that IMAP and POP3 share (RFC 4959, RFC 5034), and returns the first
 // line that is no challenge. With inline, the first response goes on the command's own line.
-func (c *Conn) Authenticate(command string, client sasl.Client, inline bool, read func() (string, error)) (string, error) {
-	name, first, err := client.Start()
+func (c *Conn) Authenticate(command string, m sasl.Client, inline bool, read func() (string, error)) (string, error) {
+	name, first, err := m.Start()
 	if err != nil {
 		return "", err
 	}
@@ -130,7 +130,7 @@ func (c *Conn) Authenticate(command string, client sasl.Client, inline bool, rea
 		}
 		answer := first
 		if answer == nil {
-			if answer, err = client.Next(nil); err != nil {
+			if answer, err = m.Next(nil); err != nil {
 				return "", err
 			}
 		}

@@ -72,7 +72,7 @@ func (m *imapBox) connect(ctx context.Context) error {
 		return err
 	}
 	m.conn, m.open = conn, ""
-	m.client = imapclient.New(conn, &imapclient.Options{
+	m.client = imapclient.New(newSieve(conn), &imapclient.Options{
 		UnilateralDataHandler: &imapclient.UnilateralDataHandler{Mailbox: m.announced},
 	})
 	return conn.Do(ctx, m.client.WaitGreeting)
@@ -124,7 +124,7 @@ func (m *imapBox) examine(ctx context.Context, name string) error {
 
 // absent reports whether err, from opening a folder, means that the folder is no more.
 func (m *imapBox) absent(ctx context.Context, name string, err error) bool {
-	if !refused(err) || m.list(ctx) != nil {
+	if !refused(err) || m.connect(ctx) != nil || m.list(ctx) != nil {
 		return false
 	}
 	_, listed := m.folder(name)

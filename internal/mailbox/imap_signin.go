@@ -176,6 +176,8 @@ func capabilities(line string) []string {
 		list, _, _ = strings.Cut(list, "]")
 	}
 	return slices.DeleteFunc(strings.Fields(list), func(c string) bool {
-		return strings.ContainsFunc(c, func(r rune) bool { return r < '!' || r > '~' || strings.ContainsRune(`(){%*"\]`, r) })
+		return strings.ContainsFunc(c, notInAtom)
 	})
 }
+
+func notInAtom(r rune) bool { return r < '!' || r > '~' || strings.ContainsRune(`(){%*"\]`, r) }

@@ -21,7 +21,7 @@ const (
 )
 
 // ErrTooLarge is the Err of a mail that is too large to fetch.
-var ErrTooLarge = errors.New("the mail is larger than 64 MB; save its .lwe attachment with your mail program, and open that")
+var ErrTooLarge = errors.New("the mail is over 64 MB; save its .lwe attachment with your mail program, and open that")
 
 // portion is how much of a mail to ask for.
 type portion int
@@ -247,11 +247,11 @@ func (r *reading) add(it *item) error {
 	}
 	r.mark(it.marks)
 	if it.err != nil && !errors.Is(it.err, ErrTooLarge) {
-		r.failures++
 		r.mark(r.retryLater(it))
 		if it.failed > 0 {
 			return nil
 		}
+		r.failures++
 	} else {
 		r.failures = 0
 	}
