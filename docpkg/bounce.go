@@ -94,7 +94,9 @@ func bounceSigns(h rfc822.Header) bounceSign {
 
 // readBounce returns nil unless the mail with this header and these parts is a bounce.
 func readBounce(h rfc822.Header, leaves []*rfc822.Part) *Bounce {
-	report := slices.IndexFunc(leaves, func(p *rfc822.Part) bool { return strings.HasSuffix(p.Type, "delivery-status") })
+	report := slices.IndexFunc(leaves, func(p *rfc822.Part) bool {
+		return strings.HasSuffix(p.Type, "delivery-status")
+	})
 	sign := bounceSigns(h)
 	if sign == noBounce && report < 0 {
 		return nil

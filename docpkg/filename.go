@@ -31,7 +31,8 @@ var (
 // CheckFileName says why name, slash-separated and relative to files/, cannot be used on every system.
 func CheckFileName(name string) error {
 	if problem := nameProblem(name); problem != "" {
-		return fmt.Errorf("the file name %.120q %s; rename it, for example to %.120q", name, problem, CleanFileName(name))
+		return fmt.Errorf("the file name %.120q %s; rename it, for example to %.120q",
+			name, problem, CleanFileName(name))
 	}
 	return nil
 }

@@ -51,7 +51,8 @@ func newParcel(signer *PrivateKey, contents ...[]byte) parcel {
 	for i, content := range contents {
 		part, salt, size := fmt.Sprintf("files/offer %d.txt", i), NewSalt(), int64(len(content))
 		hash := must(HashPart(salt, from, part, bytes.NewReader(content)))
-		section.Pieces = append(section.Pieces, Piece{Hash: hash, Part: part, By: from, Salt: salt, Size: size, Length: size})
+		section.Pieces = append(section.Pieces,
+			Piece{Hash: hash, Part: part, By: from, Salt: salt, Size: size, Length: size})
 		p.contents[hash] = content
 	}
 	p.Threads = []Section{section}

@@ -43,7 +43,8 @@ func TestBackupNeedsItsPassphraseAndLeavesKeysUsable(t *testing.T) {
 	wantError(t, errorOf(ParsePrivateKeys(backup, "")), ErrPassphrase)
 	wantError(t, errorOf(ParsePrivateKeys(backup, "cafe")), ErrPassphrase)
 	restored := must(ParsePrivateKeys(backup, "cafe\u0301"))
-	if len(restored) != 2 || !bytes.Equal(restored[0].Bytes(), before) || !bytes.Equal(restored[1].Bytes(), old.Bytes()) {
+	if len(restored) != 2 || !bytes.Equal(restored[0].Bytes(), before) ||
+		!bytes.Equal(restored[1].Bytes(), old.Bytes()) {
 		t.Fatal("the restored keys differ")
 	}
 	wantContents(t, newParcel(current, noise(9)).pack(old.Public()), old, noise(9))
@@ -57,16 +58,20 @@ func TestWrongKeyFilesAreExplained(t *testing.T) {
 	wantSaid(t, errorOf(ParsePrivateKeys(ann.Bytes()[:150], "")), "damaged")
 	wantSaid(t, errorOf(ParsePublicKey(ann.Bytes())), "secret key")
 	wantSaid(t, errorOf(ParsePublicKey(append(ann.Public().Bytes(), bob.Public().Bytes()...))), "2 keys")
-	wantSaid(t, errorOf(ParsePublicKey(bytes.Replace(ann.Public().Bytes(), []byte("ann@"), []byte("eve@"), 1))), "damaged")
+	renamed := bytes.Replace(ann.Public().Bytes(), []byte("ann@"), []byte("eve@"), 1)
+	wantSaid(t, errorOf(ParsePublicKey(renamed)), "damaged")
 	wantSaid(t, errorOf(GenerateKey("ann", monday)), "not a mail address")
 	wantError(t, errorOf(ParsePublicKey(make([]byte, 2<<20))), ErrLimit)
 }
 
 func TestSubkeyGraftedOntoAnotherKeyIsIgnored(t *testing.T) {
 	ann, eve := newKey("ann"), newKey("eve")
-	subkey := eve.Public().Bytes()
-	subkey = subkey[bytes.Index(subkey, []byte("\xce\x38\x04")):]
-	grafted := must(ParsePublicKey(append(ann.Public().Bytes(), subkey...)))
+	header := []byte("\xce\x38\x04")
+	_, subkey, found := bytes.Cut(eve.Public().Bytes(), header)
+	if !found {
+		t.Fatal("Eve's key has no subkey")
+	}
+	grafted := must(ParsePublicKey(slices.Concat(ann.Public().Bytes(), header, subkey)))
 	if !bytes.Equal(grafted.Bytes(), ann.Public().Bytes()) {
 		t.Error("Eve's subkey became part of Ann's key")
 	}

@@ -13,7 +13,7 @@ import (
 
 func newLetter(pkg []byte) Letter {
 	return Letter{
-		From: "ann@example.org", To: "bob@example.org", Subject: "Approve: new chairs", Text: "Ann asks you to approve.",
+		From: "ann@example.org", To: "bob@example.org", Subject: "Approve: new chairs", Text: "Please approve.",
 		Tag: "K3F9", ID: "00c0ffee00c0ffee", Date: monday, Name: "Purchase request", Package: pkg,
 	}
 }
@@ -23,7 +23,8 @@ func wantStrict(t *testing.T, raw []byte, width int) *mail.Message {
 	t.Helper()
 	for line := range bytes.Lines(raw) {
 		text, ok := bytes.CutSuffix(line, []byte("\r\n"))
-		if !ok || len(text) > width || bytes.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\t' }) {
+		if !ok || len(text) > width ||
+			bytes.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && r != '\t' }) {
 			t.Fatalf("a server may refuse the line %q", line)
 		}
 	}
@@ -43,10 +44,12 @@ func TestLetterIsStrictInAnyScript(t *testing.T) {
 		}
 		_, params, _ := mime.ParseMediaType(m.Header.Get("Content-Type"))
 		parts := multipart.NewReader(m.Body, params["boundary"])
-		if text := string(must(io.ReadAll(must(parts.NextPart())))); !strings.HasPrefix(text, words+"\r\n.\r\nFrom here \r\n") {
+		text := string(must(io.ReadAll(must(parts.NextPart()))))
+		if !strings.HasPrefix(text, words+"\r\n.\r\nFrom here \r\n") {
 			t.Errorf("the text is %q", text)
 		}
-		if got := must(io.ReadAll(base64.NewDecoder(base64.StdEncoding, must(parts.NextPart())))); !bytes.Equal(got, l.Package) {
+		got := must(io.ReadAll(base64.NewDecoder(base64.StdEncoding, must(parts.NextPart()))))
+		if !bytes.Equal(got, l.Package) {
 			t.Error("the attachment changed")
 		}
 		if m.Header.Get("To") != "bob@xn--bcher-kva.example" || m.Header.Get("Autocrypt") != "" {

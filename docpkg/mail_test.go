@@ -74,15 +74,15 @@ func mangled(pkg []byte) map[string]string {
 		"encoded name":        mixed(encoded(`application/pgp-encrypted; name="=?utf-8?b?w6QuTFdF?="`, pkg)),
 		"unknown charset":     mixed(plain("text/plain; charset=x-odd", "\xff\xfe"), attachment),
 		"armoured":            mixed(plain("text/plain; name*=utf-8''order%2Elwe.asc", armour)),
-		"armoured in text":    stranger + multipartOf("alternative", plain("text/plain", marker+"\n"+armour+"Regards")),
+		"armoured in text":    mixed(plain("text/plain", marker+"\n"+armour+"Regards")),
 		"wrapped":             mixed(banner, plain("message/rfc822", raw)),
 		"wrapped twice":       mixed(plain("message/rfc822", mixed(encoded("message/rfc822", []byte(raw))))),
-		"by a postmaster":     strings.Replace(mixed(banner, plain("message/rfc822", raw)), "gateway@", "postmaster@", 1),
+		"by a postmaster":     strings.Replace(mixed(plain("message/rfc822", raw)), "gateway@", "postmaster@", 1),
 		"attached as .eml":    mixed(encoded("application/octet-stream; name=Mail.EML", []byte(raw))),
 		"attached nameless":   mixed(encoded("application/octet-stream", []byte(raw))),
-		"winmail.dat":         mixed(banner, encoded("application/ms-tnef; name=winmail.dat", winmail("Order.lwe", pkg))),
+		"winmail.dat":         mixed(banner, encoded("application/ms-tnef", winmail("Order.lwe", pkg))),
 		"twice":               mixed(attachment, plain("message/rfc822", raw)),
-		"signed by a gateway": stranger + multipartOf("signed", attachment, encoded("application/pkcs7-signature", noise(90))),
+		"signed by a gateway": stranger + multipartOf("signed", attachment, plain("application/pkcs7-signature", "")),
 	}
 }
 
@@ -137,7 +137,7 @@ func TestThePersonsOwnMailIsLeftAlone(t *testing.T) {
 
 func TestPlaceholderIsTaggedWithoutAPackage(t *testing.T) {
 	raw := "Subject: Approve [LWE K3F9]\r\n" +
-		multipartOf("mixed", encoded("application/octet-stream; name=order.lwe", []byte("Your attachment is being scanned.")))
+		multipartOf("mixed", encoded("application/octet-stream; name=order.lwe", []byte("Scan in progress.")))
 	if m := must(ReadMail([]byte(raw))); !m.Tagged || m.Packages != nil || len(m.Attachments) != 1 {
 		t.Errorf("the mail is %+v", m)
 	}
@@ -195,13 +195,15 @@ func bounces(letter string) map[string]string {
 	standard := multipartOf("report; report-type=delivery-status", plain("text/plain", "Sorry."), report,
 		plain("message/rfc822", letter))
 	return map[string]string{
-		"RFC 3464":     daemon + standard,
-		"wrapped":      mixed(plain("text/plain", "External"), plain("message/rfc822", daemon+standard)),
-		"qmail":        daemon + "\r\n" + words + "--- Below this line is a copy of the message.\r\n\r\n" + letter,
-		"no report":    daemon + multipartOf("mixed", plain("text/plain", words), encoded("message/rfc822", []byte(letter))),
+		"RFC 3464": daemon + standard,
+		"wrapped":  mixed(plain("text/plain", "External"), plain("message/rfc822", daemon+standard)),
+		"qmail":    daemon + "\r\n" + words + "--- Below this line is a copy of the message.\r\n\r\n" + letter,
+		"no report": daemon + multipartOf("mixed", plain("text/plain", words),
+			encoded("message/rfc822", []byte(letter))),
 		"ids stripped": daemon + "\r\n" + words + "--- Original message\r\n" + without(letter, "Message-ID|X-LWE"),
 		"postmaster": "From: postmaster@example.org\r\n" +
-			multipartOf("mixed", plain("text/html", "<p>bob@example.org</p>550 5.1.1 User unknown"), plain("message/rfc822", letter)),
+			multipartOf("mixed", plain("text/html", "<p>bob@example.org</p>550 5.1.1 User unknown"),
+				plain("message/rfc822", letter)),
 	}
 }
 

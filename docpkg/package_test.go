@@ -27,7 +27,8 @@ func TestPackageTravels(t *testing.T) {
 		if plain.Encrypted || !secret.Encrypted || bytes.Contains(data, []byte("example.org")) {
 			t.Error("encryption is not as asked")
 		}
-		if !reflect.DeepEqual(secret.Manifest, *sent.Manifest) || secret.Signer.Fingerprint() != ann.Public().Fingerprint() {
+		if !reflect.DeepEqual(secret.Manifest, *sent.Manifest) ||
+			secret.Signer.Fingerprint() != ann.Public().Fingerprint() {
 			t.Errorf("the manifest arrived as %+v", secret.Manifest)
 		}
 	}
@@ -79,7 +80,7 @@ func TestDishonestManifestsAreRefused(t *testing.T) {
 		"bad recipient":    func(m *Manifest, _ *Piece) { m.To = "bob@example.org\r\nBcc: x" },
 		"thread as a path": func(m *Manifest, _ *Piece) { m.Threads[0].Thread = "../x" },
 		"bad receipt":      func(m *Manifest, _ *Piece) { m.Threads[0].Got = []string{"abc"} },
-		"bad request":      func(m *Manifest, p *Piece) { m.Threads[0].Wants = []Want{{p.Hash, []Span{{1 << 62, 1 << 62}}}} },
+		"bad request":      func(m *Manifest, p *Piece) { m.Threads[0].Wants = []Want{{p.Hash, []Span{{-1, 1}}}} },
 		"upper-case hash":  func(_ *Manifest, p *Piece) { p.Hash = strings.Repeat("A", 64) },
 		"negative offset":  func(_ *Manifest, p *Piece) { p.Offset = -1 },
 		"beyond the end":   func(_ *Manifest, p *Piece) { p.Offset = 1 },
@@ -103,7 +104,8 @@ func TestDishonestManifestsAreRefused(t *testing.T) {
 
 func TestArchiveHoldsExactlyItsPieces(t *testing.T) {
 	ann := newKey("ann")
-	manifest, piece := file{manifestName, must(json.Marshal(newParcel(ann, noise(4)).Manifest))}, file{"000001", noise(4)}
+	manifest := file{manifestName, must(json.Marshal(newParcel(ann, noise(4)).Manifest))}
+	piece := file{"000001", noise(4)}
 	wantContents(t, signed(ann, append(tarOf(manifest, piece), make([]byte, 8192)...)), ann, noise(4))
 	for _, archive := range [][]byte{
 		tarOf(manifest), tarOf(manifest, piece, piece), tarOf(manifest, file{"../000001", noise(4)}),

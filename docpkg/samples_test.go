@@ -84,7 +84,8 @@ func TestSampleStructures(t *testing.T) {
 		if (m.Bounce != nil) != isBounce || fetched(string(raw)) != isBounce || m.From == "" {
 			t.Errorf("from %q, bounce %+v, fetched %v", m.From, m.Bounce, fetched(string(raw)))
 		}
-		if isBounce && (m.Bounce.Status != "5.1.1" || !slices.Equal(m.Bounce.Recipients, []string{"kijitora@example.jp"})) {
+		if isBounce && (m.Bounce.Status != "5.1.1" ||
+			!slices.Equal(m.Bounce.Recipients, []string{"kijitora@example.jp"})) {
 			t.Errorf("the bounce is %+v", m.Bounce)
 		}
 		if name == "mikel-utf8_headers" && (m.Subject != "Säying Hello" || m.From != "jdöe@mächine.example") {

@@ -153,7 +153,8 @@ func isAddress(s string) bool {
 	at := strings.LastIndexByte(s, '@')
 	return at > 0 && at < len(s)-1 && len(s) <= maxAddress && utf8.ValidString(s) &&
 		!strings.ContainsFunc(s, func(r rune) bool {
-			return unicode.IsControl(r) || unicode.IsSpace(r) || unicode.Is(unicode.Bidi_Control, r) || r == '<' || r == '>'
+			return unicode.IsControl(r) || unicode.IsSpace(r) ||
+				unicode.Is(unicode.Bidi_Control, r) || r == '<' || r == '>'
 		})
 }
 

@@ -47,7 +47,8 @@ func (k *Key) Unlock(passphrase string) error {
 		return m.public.IsSubkey && m.encrypts && m.secret == nil
 	})
 	// One accented letter can be typed in two forms, depending on the system.
-	for _, form := range slices.Compact([]string{passphrase, norm.NFC.String(passphrase), norm.NFD.String(passphrase)}) {
+	forms := []string{passphrase, norm.NFC.String(passphrase), norm.NFD.String(passphrase)}
+	for _, form := range slices.Compact(forms) {
 		if packet.DecryptPrivateKeys(k.secrets(), []byte(form)) == nil {
 			return nil
 		}
