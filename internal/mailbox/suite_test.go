@@ -91,8 +91,11 @@ func (p *person) posts(letters ...[]byte) []Mail {
 func sentMailArrives(p *person) {
 	body := ".\r\n..two dots\r\n" + filler(3<<20) + "the end\r\n"
 	mails := p.posts(letterOf("budget", body))
-	if len(mails) != 1 || !mails[0].Loose || !bytes.HasSuffix(mails[0].Raw, []byte("\r\n\r\n"+body)) {
-		p.Fatalf("got %q, or its body was changed", subjects(mails))
+	p.same(subjects(mails), []string{"budget"})
+	// Mailpit adds an empty line.
+	_, got, _ := bytes.Cut(mails[0].Raw, []byte("\r\n\r\n"))
+	if !mails[0].Loose || string(got) != body && string(got) != body+"\r\n" {
+		p.Fatal("the mail is not in the inbox, or its body was changed")
 	}
 	p.hangUp()
 	p.fetches()
