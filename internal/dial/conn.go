@@ -54,7 +54,8 @@ func Open(ctx context.Context, t Target) (*Conn, error) {
 	}
 	c := &Conn{target: t, wire: newWire(raw)}
 	c.use(c.wire)
-	if err := c.within(ctx, min(t.Silence, 2*connectTimeout), func() error { return c.awaitGreeting(ctx) }); err != nil {
+	err = c.within(ctx, min(t.Silence, 2*connectTimeout), func() error { return c.awaitGreeting(ctx) })
+	if err != nil {
 		c.Close()
 		return nil, err
 	}

@@ -156,5 +156,5 @@ func TestProvidersReasonsForRefusingASignIn(t *testing.T) {
 		failsWith(t, c.Denied(said), SignIn, remedy)
 	}
 	failsWith(t, c.Denied("NO [ALERT] Too many simultaneous connections."), Offline, "in a few minutes")
-	failsWith(t, c.Refused(errors.New("BAD User is authenticated but not connected.")), SignIn, "switch on IMAP")
+	failsWith(t, c.Refused(errors.New("BAD User is authenticated but not connected")), SignIn, "switch on IMAP")
 }

@@ -48,7 +48,8 @@ func TestMailOutlastsBeingOfflineAndTakeEmptiesTheInbox(t *testing.T) {
 	if err := send(s, "bob@anywhere.example", letter); err != nil {
 		t.Fatal(err)
 	}
-	if first, second := s.Take("bob@anywhere.example"), s.Take("bob@anywhere.example"); len(first) != 2 || second != nil {
+	first, second := s.Take("bob@anywhere.example"), s.Take("bob@anywhere.example")
+	if len(first) != 2 || second != nil {
 		t.Errorf("took %q, then %q", first, second)
 	}
 }

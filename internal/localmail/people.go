@@ -86,7 +86,8 @@ func (s *Server) Deliver(to, folder string, raw []byte) {
 	s.announce()
 }
 
-// Mails returns the mails in a folder, oldest first, or nil if there is no such folder. An empty folder means the inbox.
+// Mails returns the mails in a folder, oldest first, or nil if there is no such folder.
+// An empty folder means the inbox.
 func (s *Server) Mails(address, folder string) [][]byte { return s.read(address, folder, false) }
 
 // Take returns the mails in the inbox, and removes them.

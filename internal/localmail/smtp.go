@@ -1,11 +1,11 @@
 package localmail
 
 import (
-	"bytes"
 	"crypto/rand"
 	"crypto/tls"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -133,5 +133,5 @@ Content-Type: message/rfc822
 `
 	id := rand.Text()
 	head := fmt.Sprintf(form, sender, recipient, time.Now().Format(time.RFC1123Z), id)
-	return bytes.Join([][]byte{[]byte(strings.ReplaceAll(head, "\n", "\r\n")), raw, []byte("\r\n--" + id + "--\r\n")}, nil)
+	return slices.Concat([]byte(strings.ReplaceAll(head, "\n", "\r\n")), raw, []byte("\r\n--"+id+"--\r\n"))
 }

@@ -11,7 +11,8 @@ import (
 
 func TestOneMailThatAlwaysFailsIsSetAsideAndTriedAgainLater(t *testing.T) {
 	for name, failure := range map[string]string{"refused": "TAG NO [SERVERBUG] cannot read", "hangs up": hangUp,
-		"garbled": "* 2 FETCH (UID 2 BODY[] ((((", "empty": "* 2 FETCH (UID 2 BODY[] NIL)\r\nTAG OK", "silent": silent} {
+		"garbled": "* 2 FETCH (UID 2 BODY[] ((((", "empty": "* 2 FETCH (UID 2 BODY[] NIL)\r\nTAG OK",
+		"silent": silent} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			q, p := quirkyServer(t)

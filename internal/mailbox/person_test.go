@@ -194,9 +194,9 @@ func (p *person) stores(folder string, raw []byte, options imap.AppendOptions) {
 	p.must(err)
 }
 
-func (p *person) deletesFirst(folder string) {
+func (p *person) deletesFirst() {
 	p.Helper()
-	_, err := p.program.Select(folder, nil).Wait()
+	_, err := p.program.Select(inbox, nil).Wait()
 	p.must(err)
 	deleted := &imap.StoreFlags{Op: imap.StoreFlagsAdd, Silent: true, Flags: []imap.Flag{imap.FlagDeleted}}
 	p.must(p.program.Store(imap.SeqSetNum(1), deleted, nil).Close())

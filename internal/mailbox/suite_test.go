@@ -135,7 +135,7 @@ func readingChangesNoFlag(p *person) {
 func refetchUntilGone(p *person) {
 	p.gets(inbox, "one", "two")
 	places := placesOf(p.fetches("one", "two"))
-	p.deletesFirst(inbox)
+	p.deletesFirst()
 	mails, err := p.lwe().Refetch(p.Context(), append(places, "nonsense", "imap:1:0:INBOX", "imap:1:1:Nowhere"))
 	p.must(err)
 	p.same(subjects(mails), []string{"two"})

@@ -42,9 +42,9 @@ func connect(t *testing.T, a account.Account) Sender {
 	return s
 }
 
-func local(t *testing.T, options ...localmail.Option) *localmail.Server {
+func local(t *testing.T) *localmail.Server {
 	t.Helper()
-	s, err := localmail.Start(options...)
+	s, err := localmail.Start()
 	must(t, err)
 	t.Cleanup(s.Close)
 	return s
@@ -201,7 +201,7 @@ func TestAddressesInOtherScripts(t *testing.T) {
 	s := connect(t, old.start(t))
 	must(t, s.Send(t.Context(), ann, "bob@müller.example", []byte(letter)))
 	refusedAs(t, s.Send(t.Context(), ann, "jörg@example.org", []byte(letter)), Never, "plain letters")
-	refusedAs(t, s.Send(t.Context(), ann, bob+">\r\nRCPT TO:<cy@example.org", []byte(letter)), Never, "not a mail address")
+	refusedAs(t, s.Send(t.Context(), ann, bob+">\r\nRCPT TO:<cy@example.org", []byte(letter)), Never, "correct the")
 	must(t, connect(t, modern.start(t)).Send(t.Context(), ann, "jörg@example.org", []byte(letter)))
 	if heard := old.heard(); strings.Count(heard, "RCPT") != 1 || !strings.Contains(heard, "@xn--mller-kva.example>") {
 		t.Errorf("the old server heard:\n%s", heard)
