@@ -67,7 +67,8 @@ func (c *checker) holder(a *model.Activity) {
 		c.errorf(line, "%s is several people, and this version of LWE does not run pools yet; add each: true to %s",
 			quote(a.By), quote(a.Name))
 	case !role.Many && a.Each == model.EachPerson:
-		c.errorf(a.LineOf("each"), "each: true needs several people, but %s is one; give that role many: true", quote(a.By))
+		c.errorf(a.LineOf("each"), "each: true needs several people, but %s is one; give that role many: true",
+			quote(a.By))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"github.com/rogpeppe/go-internal/txtar"
+	"pgregory.net/rapid"
 
 	"example.org/lwe/patterns/internal/check"
 	"example.org/lwe/patterns/internal/model"
@@ -106,7 +107,7 @@ func TestAPathIsJudgedTheSameAfterTravellingAsJSON(t *testing.T) {
 	}
 }
 
-func compiled(t testing.TB, p *model.Path) []byte {
+func compiled(t rapid.TB, p *model.Path) []byte {
 	data, err := json.Marshal(p)
 	if err != nil {
 		t.Fatal(err)

@@ -16,9 +16,10 @@ import (
 
 func smallPath() *model.Path {
 	return &model.Path{
-		Name:       "Small",
-		Roles:      []model.Role{{Name: "a", Starter: true}},
-		Activities: []model.Activity{{Name: "start", By: "a", Outcomes: []model.Outcome{{Route: model.Route{Kind: model.End}}}}},
+		Name:  "Small",
+		Roles: []model.Role{{Name: "a", Starter: true}},
+		Activities: []model.Activity{{Name: "start", By: "a",
+			Outcomes: []model.Outcome{{Route: model.Route{Kind: model.End}}}}},
 	}
 }
 
@@ -36,29 +37,36 @@ func TestACompiledPathIsTrustedInNothing(t *testing.T) {
 		deep = model.Route{Kind: model.All, Branches: []model.Route{deep}}
 	}
 	for want, spoil := range map[string]func(*model.Path){
-		"has no activities":         func(p *model.Path) { p.Activities = nil },
-		"has no roles":              func(p *model.Path) { p.Roles = nil },
-		"must be one line":          func(p *model.Path) { p.Name = "Hello\r\nBcc: x@example.org" },
-		`neither "next" nor`:        func(p *model.Path) { p.Activities[0].Outcomes = nil },
-		"is there twice":            func(p *model.Path) { p.Activities = append(p.Activities, p.Activities[0]) },
-		`"join" is all, any`:        func(p *model.Path) { p.Activities[0].Join = -2 },
-		"is not a service":          func(p *model.Path) { p.Activities[0].Service = "price" },
-		"name of a service":         func(p *model.Path) { p.Services = map[string]string{"../x": ""} },
-		"larger than 1 MB":          func(p *model.Path) { p.Services = map[string]string{"x": strings.Repeat(" ", 1<<20+1)} },
+		"has no activities":  func(p *model.Path) { p.Activities = nil },
+		"has no roles":       func(p *model.Path) { p.Roles = nil },
+		"must be one line":   func(p *model.Path) { p.Name = "Hello\r\nBcc: x@example.org" },
+		`neither "next" nor`: func(p *model.Path) { p.Activities[0].Outcomes = nil },
+		"is there twice":     func(p *model.Path) { p.Activities = append(p.Activities, p.Activities[0]) },
+		`"join" is all, any`: func(p *model.Path) { p.Activities[0].Join = -2 },
+		"is not a service":   func(p *model.Path) { p.Activities[0].Service = "price" },
+		"name of a service":  func(p *model.Path) { p.Services = map[string]string{"../x": ""} },
+		"larger than 1 MB": func(p *model.Path) {
+			p.Services = map[string]string{"x": strings.Repeat(" ",
+				1<<20+1)}
+		},
 		"more than 1000 activities": func(p *model.Path) { p.Activities = slices.Repeat(p.Activities, 1001) },
 		"more than 200 roles":       func(p *model.Path) { p.Roles = slices.Repeat(p.Roles, 201) },
 		"more than 1000 fields":     func(p *model.Path) { p.Fields = make([]model.Field, 1001) },
-		"more than 64 mergers":      func(p *model.Path) { p.Activities = slices.Repeat([]model.Activity{{Join: 1}}, 65) },
-		"more than 16 levels":       route(deep),
-		`unknown kind ""`:           route(model.Route{}),
-		`unknown kind "await"`:      route(model.Route{Kind: "await"}),
-		`is not in a "first"`:       route(model.Route{Kind: model.End, If: "true"}),
-		"only all, first and any":   route(model.Route{Kind: model.End, Branches: []model.Route{{Kind: model.End}}}),
-		"what its items are":        field(model.Field{Name: "x", Type: model.List}),
-		"has no such choices":       field(model.Field{Name: "x", Type: model.Text, Item: &model.Field{Type: model.Text}}),
-		"cannot be read":            field(model.Field{Name: "x", Type: model.Text, Check: "x =="}),
-		"in its plain form":         role(model.Role{Name: "b", Fixed: []string{"Bob@example.org"}}),
-		"has several addresses":     role(model.Role{Name: "b", Fixed: []string{"a@example.org", "b@example.org"}}),
+		"more than 64 mergers": func(p *model.Path) {
+			p.Activities = slices.Repeat([]model.Activity{{Join: 1}},
+				65)
+		},
+		"more than 16 levels":     route(deep),
+		`unknown kind ""`:         route(model.Route{}),
+		`unknown kind "await"`:    route(model.Route{Kind: "await"}),
+		`is not in a "first"`:     route(model.Route{Kind: model.End, If: "true"}),
+		"only all, first and any": route(model.Route{Kind: model.End, Branches: []model.Route{{Kind: model.End}}}),
+		"what its items are":      field(model.Field{Name: "x", Type: model.List}),
+		"has no such choices": field(model.Field{Name: "x", Type: model.Text,
+			Item: &model.Field{Type: model.Text}}),
+		"cannot be read":        field(model.Field{Name: "x", Type: model.Text, Check: "x =="}),
+		"in its plain form":     role(model.Role{Name: "b", Fixed: []string{"Bob@example.org"}}),
+		"has several addresses": role(model.Role{Name: "b", Fixed: []string{"a@example.org", "b@example.org"}}),
 	} {
 		p := smallPath()
 		spoil(p)
@@ -79,8 +87,10 @@ func TestAFloodOfMistakesIsCutShort(t *testing.T) {
 }
 
 func TestADeeplyNestedServiceIsRefusedUnparsed(t *testing.T) {
-	findings := check.Services(&model.Path{Services: map[string]string{"deep": "\nx = " + strings.Repeat("{", 900_000)}})
-	if want := "[services/deep.lua:2: the service is nested more than 200 deep"; !strings.HasPrefix(fmt.Sprint(findings), want) {
+	script := "\nx = " + strings.Repeat("{", 900_000)
+	findings := check.Services(&model.Path{Services: map[string]string{"deep": script}})
+	want := "[services/deep.lua:2: the service is nested more than 200 deep"
+	if !strings.HasPrefix(fmt.Sprint(findings), want) {
 		t.Errorf("got %v", findings)
 	}
 }
@@ -162,6 +172,47 @@ func FuzzService(f *testing.F) {
 	f.Fuzz(func(t *testing.T, script string) {
 		if findings := check.Services(&model.Path{Services: map[string]string{"s": script}}); len(findings) > 1 {
 			t.Errorf("more than the first mistake: %v", findings)
+		}
+	})
+}
+
+// Routes drawn at random tangle loops, splits and mergers in ways that nobody would write.
+func TestTangledRoutesPassOnlyIfTheThreadCanEnd(t *testing.T) {
+	names := []string{"s0", "s1", "s2", "s3", "s4"}
+	var route func(t *rapid.T, depth int) model.Route
+	route = func(t *rapid.T, depth int) model.Route {
+		kinds := []model.RouteKind{model.To, model.To, model.To, model.End, model.Stop, model.All, model.First,
+			model.Any}
+		r := model.Route{Kind: rapid.SampledFrom(kinds[:5+3*min(depth, 1)]).Draw(t, "kind")}
+		if r.Kind == model.To {
+			r.Name = rapid.SampledFrom(names).Draw(t, "to")
+		} else if r.Kind != model.End && r.Kind != model.Stop {
+			r.Branches = []model.Route{route(t, depth-1), route(t, depth-1)}
+		}
+		if r.Kind == model.First || r.Kind == model.Any {
+			r.Branches[0].If = "true"
+		}
+		return r
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		p, ends := smallPath(), false
+		p.Roles, p.Activities = append(p.Roles, model.Role{Name: "b"}), nil
+		for i, name := range names {
+			a := model.Activity{Name: name, By: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "by"),
+				Edit: []string{"files"}}
+			a.Outcomes = []model.Outcome{{Name: "x", Route: route(t, 2)}, {Name: "y", Route: route(t, 2)}}
+			a.Join = min(i, 1) * rapid.IntRange(-1, 2).Draw(t, "join")
+			if rapid.Bool().Draw(t, "names") {
+				a.Names = []string{"b"}
+			}
+			if a.Join == 0 && rapid.Bool().Draw(t, "each") {
+				a.Each = "files/*.pdf"
+			}
+			a.Walk(func(r *model.Route) { ends = ends || r.Kind == model.End || r.Kind == model.Stop })
+			p.Activities = append(p.Activities, a)
+		}
+		if !model.HasErrors(check.Path(p)) && (!ends || slices.Contains(model.NewGraph(p).Order, -1)) {
+			t.Fatalf("it passed: %s", compiled(t, p))
 		}
 	})
 }

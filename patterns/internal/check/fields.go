@@ -81,7 +81,8 @@ func (c *checker) shape(f *model.Field, title string) {
 	seen := distinct{}
 	for _, choice := range f.Choices {
 		if line := f.LineOf("of:"+choice, "of"); !isLine(choice, maxLine) {
-			c.errorf(line, "the choice %s must be one line of at most %d characters; shorten it", quote(choice), maxLine)
+			c.errorf(line, "the choice %s must be one line of at most %d characters; shorten it", quote(choice),
+				maxLine)
 		} else {
 			c.once(seen, line, "choice", choice)
 		}
@@ -118,7 +119,8 @@ func (c *checker) documentField(f named) {
 		return
 	}
 	if f.Type == model.Group {
-		c.errorf(f.LineOf("check", "required"), `%s is a group; put "required" and "check" on its fields`, quote(f.part))
+		c.errorf(f.LineOf("check", "required"), `%s is a group; put "required" and "check" on its fields`,
+			quote(f.part))
 		return
 	}
 	var editors []int
@@ -193,7 +195,8 @@ func (c *checker) keyed(bit int, leaf *model.Leaf) {
 	name := quote(leaf.Part)
 	switch {
 	case leaf.HoldsFiles():
-		c.errorf(leaf.Line, `%s holds files, so an activity with "each" cannot edit it; let it edit files/ instead`, name)
+		c.errorf(leaf.Line, `%s holds files, so an activity with "each" cannot edit it; let it edit files/ instead`,
+			name)
 	case leaf.Split && leaf.Type == model.List:
 		c.errorf(leaf.Line, `one activity has a task for each item of %s, while another "each" edits it whole; `+
 			"give that one a field of its own", name)

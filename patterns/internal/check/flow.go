@@ -23,12 +23,14 @@ func (c *checker) flow() {
 	})
 	for _, node := range c.loopHeads(escapes) {
 		a := &c.path.Activities[node]
-		c.errorf(a.Line, "%s is in a loop of automatic activities that nothing leaves; add a guard or an outcome that does",
+		c.errorf(a.Line,
+			"%s is in a loop of automatic activities that nothing leaves; add a guard or an outcome that does",
 			quote(a.Name))
 	}
 	stopped := c.stoppable()
 	finishes := c.mark(func(marks []bool, node int) bool {
-		return stopped[node] || !escapes[node] || c.someRoute(node, func(r *model.Route) bool { return c.ends(r, marks) })
+		return stopped[node] || !escapes[node] ||
+			c.someRoute(node, func(r *model.Route) bool { return c.ends(r, marks) })
 	})
 	for _, node := range c.loopHeads(finishes) {
 		a := &c.path.Activities[node]
@@ -74,7 +76,8 @@ func (c *checker) stoppable() []bool {
 	marks := c.mark(func(marks []bool, node int) bool {
 		stops := false
 		c.path.Activities[node].Walk(func(r *model.Route) {
-			stops = stops || r.Kind == model.Stop || r.Kind == model.Fail || r.Kind == model.To && marks[c.graph.Index[r.Name]]
+			stops = stops || r.Kind == model.Stop || r.Kind == model.Fail || r.Kind == model.To &&
+				marks[c.graph.Index[r.Name]]
 		})
 		return stops
 	})
@@ -117,9 +120,11 @@ func (c *checker) reach(starts []int, follow func(from, to int) bool) []int {
 	for _, node := range starts {
 		visit(node)
 	}
-	for i := 0; i < len(reached); i++ {
-		for _, next := range c.graph.Next[reached[i]] {
-			if follow(reached[i], next) {
+	for done := 0; done < len(reached); {
+		from := reached[done]
+		done++
+		for _, next := range c.graph.Next[from] {
+			if follow(from, next) {
 				visit(next)
 			}
 		}

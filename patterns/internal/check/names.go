@@ -43,7 +43,8 @@ func (c *checker) once(seen distinct, line int, what, name string) bool {
 	case earlier == name:
 		c.errorf(line, "the %s %s is there twice; remove or rename one", what, quote(name))
 	default:
-		c.errorf(line, "the %s %s differs from %s only in case or spacing; rename one", what, quote(name), quote(earlier))
+		c.errorf(line, "the %s %s differs from %s only in case or spacing; rename one", what, quote(name),
+			quote(earlier))
 	}
 	return !twice
 }

@@ -27,8 +27,9 @@ func (c *checker) naming() {
 			if m := c.graph.MergerAt(node); holds(a) && m != nil {
 				c.mergerHolder(m, names, unnamed)
 			} else if holds(a) && unnamed[node] {
-				c.errorf(a.LineOf("by"), `%s can be reached before anyone has named %s; put that role in the "names" of an `+
-					"activity that always comes first", quote(a.Name), quote(a.By))
+				c.errorf(a.LineOf("by"),
+					`%s can be reached before anyone has named %s; put that role in the "names" of an `+
+						"activity that always comes first", quote(a.Name), quote(a.By))
 			}
 		}
 	}
@@ -108,7 +109,7 @@ func (c *checker) mergerHolder(m *model.Merger, names, unnamed []bool) {
 	for _, node := range c.backwards {
 		if inner := &c.path.Activities[node]; m.Feeds[node] && names[node] {
 			c.errorf(inner.LineOf("names:"+a.By, "names"),
-				"%s names %s again while branches are on their way to that role's merger %s; name it before the split only",
+				"%s names %s again while branches are on their way to that role's merger %s; name it only once",
 				quote(inner.Name), quote(a.By), quote(a.Name))
 		}
 	}

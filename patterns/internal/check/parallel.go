@@ -98,8 +98,9 @@ func (s *clashes) editors(starts []int, stopAt uint64) []int {
 func (s *clashes) fanOut(node int) {
 	a := &s.path.Activities[node]
 	if part := s.unreconciled(node, node); part != "" {
-		s.errorf(a.LineOf("edit"), `every task of %s may edit %s, and no merger brings the versions together; lead them `+
-			"to an activity with join: all that reads it", quote(a.Name), part)
+		s.errorf(a.LineOf("edit"),
+			`every task of %s may edit %s, and no merger brings the versions together; lead them `+
+				"to an activity with join: all that reads it", quote(a.Name), part)
 	}
 	for _, later := range s.editors([]int{node}, ^s.mergerBit(node)) {
 		if !s.graph.FansOut(later) {
@@ -165,8 +166,9 @@ func (s *clashes) compare(first, second int) {
 		s.warnf(a.LineOf("edit"), "%s can be open several times at once, and each task may edit %s; give it join: all "+
 			"if it should wait for every branch", quote(a.Name), part)
 	default:
-		s.errorf(b.LineOf("edit"), "%s and %s may edit %s at the same time, and no merger brings the versions together; "+
-			"lead both to an activity with join: all that reads it", quote(a.Name), quote(b.Name), part)
+		s.errorf(b.LineOf("edit"),
+			"%s and %s may edit %s at the same time, and no merger brings the versions together; "+
+				"lead both to an activity with join: all that reads it", quote(a.Name), quote(b.Name), part)
 	}
 }
 

@@ -18,7 +18,8 @@ func (c *checker) roles() {
 		c.people(role)
 		c.separation(role)
 		if role.Guest {
-			c.warnf(role.LineOf("guest"), "plain replies are not read yet, so whoever is %s needs LWE too", quote(role.Name))
+			c.warnf(role.LineOf("guest"), "plain replies are not read yet, so whoever is %s needs LWE too",
+				quote(role.Name))
 		}
 	}
 	c.owner()

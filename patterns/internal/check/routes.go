@@ -47,7 +47,8 @@ func (c *checker) target(r *model.Route) {
 	case r.Name == string(model.Stop) || r.Name == string(model.Fail):
 		c.errorf(r.Line, "%s is not an activity; as a route it is written {%s: REASON}", quote(r.Name), r.Name)
 	default:
-		c.errorf(r.Line, "%s is not an activity%s", quote(r.Name), c.hint(r.Name, append(slices.Clip(c.activities), "end")))
+		c.errorf(r.Line, "%s is not an activity%s", quote(r.Name),
+			c.hint(r.Name, append(slices.Clip(c.activities), "end")))
 	}
 }
 
@@ -78,7 +79,8 @@ func (c *checker) branches(a *model.Activity, r *model.Route) {
 		c.warnf(r.Line, `if no guard of this %q holds, the holder of %s is refused; add a last branch without "if"`,
 			r.Kind, quote(a.Name))
 	case len(otherwise) > 1:
-		c.errorf(r.Branches[otherwise[1]].Line, `this %q of %s already has a branch without "if"; give this one a guard`,
+		c.errorf(r.Branches[otherwise[1]].Line,
+			`this %q of %s already has a branch without "if"; give this one a guard`,
 			r.Kind, quote(a.Name))
 	case r.Kind == model.First && otherwise[0] != len(r.Branches)-1:
 		c.errorf(r.Branches[otherwise[0]].Line,

@@ -77,7 +77,8 @@ func (c *checker) part(line int, name string) bool {
 	}
 	known := append(slices.Clip(c.parts), model.Files, model.Comments)
 	if leaves := c.views.Under(name); len(leaves) == 1 && leaves[0].Type == model.List {
-		c.errorf(line, "%s is inside a list, which is read and edited whole; write %s", quote(name), quote(leaves[0].Part))
+		c.errorf(line, "%s is inside a list, which is read and edited whole; write %s", quote(name),
+			quote(leaves[0].Part))
 	} else if c.errors <= maxFindings && looksLikeFile.MatchString(name) && model.Suggest(name, known) == "" {
 		c.errorf(line, "%s is not a part; a file is written like files/report.pdf", quote(name))
 	} else {

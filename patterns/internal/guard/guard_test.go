@@ -38,11 +38,13 @@ func TestValues(t *testing.T) {
 		`lines.amount`: `[0.1,0.2,null]`, `lines[2].amount`: `0.2`, `review.score`: `[4,7]`, `review[2].score`: `7`,
 		`vote["bob@example.org"]`: `"no"`, `vote["cy@example.org"]`: `null`,
 		`sum(lines.amount)`: `0.3`, `sum(missing)`: `0`, `sum(tags)`: `null`, `sum(1, missing, 2)`: `3`,
-		`avg(review.score)`: `5.5`, `avg(missing)`: `null`, `min(review.score, 5)`: `4`, `max(from, "2026-01-01")`: `"2026-02-27"`,
-		`max(1, "a")`: `null`, `count(lines.amount)`: `2`, `count(vote, "yes")`: `1`, `count(tags, "a")`: `2`,
+		`avg(review.score)`: `5.5`, `avg(missing)`: `null`, `min(review.score, 5)`: `4`,
+		`max(from, "2026-01-01")`: `"2026-02-27"`,
+		`max(1, "a")`:             `null`, `count(lines.amount)`: `2`, `count(vote, "yes")`: `1`, `count(tags, "a")`: `2`,
 		`contains(vote, "no")`: `true`, `contains(item, "öß")`: `true`, `contains(missing, 1)`: `false`,
 		`empty(missing)`: `true`, `empty(0)`: `false`, `lower(item)`: `"größe"`, `upper("a")`: `"A"`, `abs(-2)`: `2`,
-		`round(1.005, 2)`: `1.01`, `round(-2.5)`: `-3`, `round(1250, -2)`: `1300`, `floor(-1.5)`: `-2`, `ceil(1.2)`: `2`,
+		`round(1.005, 2)`: `1.01`, `round(-2.5)`: `-3`, `round(1250, -2)`: `1300`,
+		`floor(-1.5)`: `-2`, `ceil(1.2)`: `2`,
 		`days(from, "2026-03-01")`: `2`, `days("2426-02-27", from)`: `-146097`, `days(from, missing)`: `null`,
 	} {
 		expr, err := guard.Parse(src)
@@ -59,10 +61,12 @@ func TestValues(t *testing.T) {
 func TestSlipsAreExplained(t *testing.T) {
 	for src, want := range map[string]string{
 		`a = 1`: "write ==", `a != 1`: "write ~=", `a && b`: "write and", `a || b`: "write or", `!a`: "write not",
-		`a > 5,000`: "write 5,000 as 5000", `max(a, 5,000)`: "as 5000", `a > 1,5`: "decimal point", `a > $5`: "without $",
+		`a > 5,000`: "write 5,000 as 5000", `max(a, 5,000)`: "as 5000",
+		`a > 1,5`: "decimal point", `a > $5`: "without $",
 		`a AND b`: "small letters", `SUM(a)`: "small letters", `total(a)`: "the functions are abs, avg",
 		`today() > a`: "use a date field", `days(a)`: "days(from, to)", `1 < a < 5`: "cannot be chained",
-		`a == “x”`: "typographic", `a == "x`: "not closed", `a > 2026-03-31`: "quotation marks", `a > 5k`: "5k is not a number",
+		`a == “x”`: "typographic", `a == "x`: "not closed",
+		`a > 2026-03-31`: "quotation marks", `a > 5k`: "5k is not a number",
 		``: "empty", `a >`: "ends too soon", `(a`: "closing )", `a b`: "an operator is needed", `a -- b`: "comment",
 		`function() end`: "a value is needed", `a.b()`: "an operator is needed",
 		strings.Repeat("(", 1000): "nested more than 32", strings.Repeat("2^", 1000) + "2": "nested more than 32",
@@ -76,7 +80,8 @@ func TestSlipsAreExplained(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	expr, _ := guard.Parse(`sum(lines.amount) > limit and lines[at].price > limit and address["city"] == vote["a@b.c"]`)
-	if want := []string{"address.city", "at", "limit", "lines", "lines.amount", "vote"}; !slices.Equal(expr.Names(), want) {
+	want := []string{"address.city", "at", "limit", "lines", "lines.amount", "vote"}
+	if !slices.Equal(expr.Names(), want) {
 		t.Errorf("got %q", expr.Names())
 	}
 }
@@ -103,7 +108,8 @@ func documentType() *guard.Type {
 func TestTyping(t *testing.T) {
 	for src, want := range map[string]string{
 		`urgent`: "", `not item`: "", `amount and amount > 5`: "", `item ~= nil`: "", `(amount or 0) > 1`: "",
-		`sum(lines.amount) > lines[1].amount`: "", `max(from, "2026-01-01") > from`: "", `vote["a@b.c"] == "no"`: "",
+		`sum(lines.amount) > lines[1].amount`: "",
+		`max(from, "2026-01-01") > from`:      "", `vote["a@b.c"] == "no"`: "",
 		`item`: "not true or false", `item == "a" or "b"`: `"b" is text, not true or false`,
 		`item > 5`: "cannot be compared", `urgent == "yes"`: "cannot be compared", `not amount == 5`: "in brackets",
 		`count(vote, "Yes") > 1`: `"Yes" is not a choice of vote`, `vote == "yes"`: "use a function",

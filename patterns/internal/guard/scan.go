@@ -144,7 +144,8 @@ func scanText(rest string) (token, error) {
 			i++
 			escape := strings.IndexByte(`ntr\"'`, rest[i])
 			if escape < 0 {
-				return token{}, errors.New(`in text, \ stands only before n, t, r or a quotation mark; write \\ for itself`)
+				return token{}, errors.New(
+					`in text, \ stands only before n, t, r or a quotation mark; write \\ for itself`)
 			}
 			c = "\n\t\r\\\"'"[escape]
 		}

@@ -133,7 +133,8 @@ func (c *typer) typeOf(n *node) *Type {
 func (c *typer) operation(n *node, args []*Type) *Type {
 	switch n.op {
 	case "and", "or":
-		if args[0] != nil && args[1] != nil && args[0].Kind == args[1].Kind && !args[0].may(value.KindList, value.KindMap) {
+		if args[0] != nil && args[1] != nil && args[0].Kind == args[1].Kind &&
+			!args[0].may(value.KindList, value.KindMap) {
 			return &Type{Kind: args[0].Kind}
 		}
 		return nil
@@ -186,7 +187,8 @@ func (c *typer) member(of *Type, n *node) *Type {
 	found, ok := of.Members[n.name]
 	if !ok {
 		c.problems = append(c.problems, Problem{
-			Message: fmt.Sprintf("%q is not a field", n.source), Word: n.name, Known: slices.Sorted(maps.Keys(of.Members)),
+			Message: fmt.Sprintf("%q is not a field", n.source),
+			Word:    n.name, Known: slices.Sorted(maps.Keys(of.Members)),
 		})
 	}
 	return found

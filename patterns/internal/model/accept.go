@@ -106,7 +106,8 @@ func (t Type) Kind() value.Kind {
 func (f *Field) convert(v value.Value) (value.Value, error) {
 	switch kind := v.Kind(); {
 	case kind == value.KindNumber && f.Type.Kind() == value.KindText && math.Abs(v.Float()) >= 1e15:
-		return value.Value{}, fmt.Errorf("a number of more than %d digits loses its last ones; put it in quotation marks",
+		return value.Value{}, fmt.Errorf(
+			"a number of more than %d digits loses its last ones; put it in quotation marks",
 			maxDigits)
 	case kind == value.KindText, kind != f.Type.Kind() && (kind == value.KindNumber || kind == value.KindBool):
 		return f.read(v.String())

@@ -30,7 +30,8 @@ func parseDate(text string) (value.Value, error) {
 	case len(words[0]) == 4 && monthNamed(words[0]) == 0:
 		return dateValue(text, calendarDate(words[0], words[1], words[2]))
 	case len(words[2]) == 2:
-		return value.Value{}, fmt.Errorf("%s does not show which is the year; write it with four digits, like 2026-03-31",
+		return value.Value{}, fmt.Errorf(
+			"%s does not show which is the year; write it with four digits, like 2026-03-31",
 			Quote(text))
 	default:
 		return yearLast(text, words, strings.Contains(plain, "."))

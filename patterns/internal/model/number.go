@@ -62,7 +62,8 @@ func parseNumber(text string, money bool) (value.Value, error) {
 	case !ok:
 		return value.Value{}, fmt.Errorf("%s is not a number; write it like 1234.5", Quote(text))
 	case digits > maxDigits:
-		return value.Value{}, fmt.Errorf("%s has more than %d significant digits, so it cannot be kept exactly; round it",
+		return value.Value{}, fmt.Errorf(
+			"%s has more than %d significant digits, so it cannot be kept exactly; round it",
 			Quote(text), maxDigits)
 	}
 	return value.Number(number), nil

@@ -10,7 +10,8 @@ import (
 
 func (r *reader) activity(n *node) model.Activity {
 	if n.kind != mapping {
-		r.errorf(n.keyLine, "%s needs keys, indented under it or written like {by: manager, next: end}", model.Quote(n.key))
+		r.errorf(n.keyLine, "%s needs keys, indented under it or written like {by: manager, next: end}",
+			model.Quote(n.key))
 		return model.Activity{Pos: model.Pos{Line: n.keyLine}, Name: n.key, Outcomes: unreadOutcome(n.keyLine)}
 	}
 	k := r.keys(n, activityKeys)
@@ -125,7 +126,8 @@ func (r *reader) keyedRoute(n *node) model.Route {
 		return unread(n.line)
 	}
 	if slices.ContainsFunc(n.children, func(child *node) bool { return branchKeys.has(child.key) }) {
-		r.errorf(n.line, `"if" and "to" belong in the list of a "first" or an "any"; write {first: [{if: ..., to: ...}]}`)
+		r.errorf(n.line,
+			`"if" and "to" belong in the list of a "first" or an "any"; write {first: [{if: ..., to: ...}]}`)
 		return unread(n.line)
 	}
 	k := r.keys(n, routeKeys)

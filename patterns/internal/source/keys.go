@@ -86,7 +86,8 @@ func (r *reader) entries(n *node, example string) []*node {
 		return nil
 	}
 	if n.kind != mapping {
-		r.errorf(n.keyLine, "%s needs names, each with a colon and no dash before it, such as %s", model.Quote(n.key), example)
+		r.errorf(n.keyLine, "%s needs names, each with a colon and no dash before it, such as %s", model.Quote(n.key),
+			example)
 		return nil
 	}
 	return n.children
@@ -106,7 +107,7 @@ func (r *reader) text(n *node) string {
 	}
 	if _, smart := withoutSmartQuotes(n); smart {
 		r.findings = append(r.findings, model.Finding{File: model.PathFile, Line: n.line, Warning: true,
-			Message: `these typographic quotation marks will be shown as part of the text; write straight ones (") if not`})
+			Message: `these typographic quotation marks will show as part of the text; YAML's own are straight (")`})
 	}
 	return strings.TrimSpace(n.text)
 }

@@ -63,7 +63,8 @@ func (r *reader) errorf(line int, format string, args ...any) {
 
 func (r *reader) path(root *node) *model.Path {
 	if root.kind != mapping {
-		r.errorf(root.line, "this is not a path; it needs the keys name, roles and activities, each followed by a colon")
+		r.errorf(root.line,
+			"this is not a path; it needs the keys name, roles and activities, each followed by a colon")
 		return nil
 	}
 	k := r.keys(root, pathKeys)
@@ -123,7 +124,8 @@ func (r *reader) people(role *model.Role, n *node) {
 		case model.Suggest(word, []string{"starter"}) != "":
 			r.errorf(item.line, `%s is not a mail address; did you mean "starter"?`, model.Quote(word))
 		case item.kind == scalar:
-			r.errorf(item.line, "%s is not a mail address; a role is starter, an address, or {} for someone named later",
+			r.errorf(item.line,
+				"%s is not a mail address; a role is starter, an address, or {} for someone named later",
 				model.Quote(word))
 		}
 	}

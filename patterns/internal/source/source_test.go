@@ -22,7 +22,8 @@ func read(yaml string) (*model.Path, []model.Finding) {
 
 func compile(t *testing.T, yaml, script string) string {
 	t.Helper()
-	p, findings := source.Read(fstest.MapFS{"path.yaml": {Data: []byte(yaml)}, "services/s.lua": {Data: []byte(script)}})
+	p, findings := source.Read(fstest.MapFS{"path.yaml": {Data: []byte(yaml)},
+		"services/s.lua": {Data: []byte(script)}})
 	data, err := json.Marshal(p)
 	if err != nil || len(findings) > 0 {
 		t.Fatal(yaml, findings, err)
@@ -31,7 +32,8 @@ func compile(t *testing.T, yaml, script string) string {
 }
 
 func TestAPathCompilesTheSameHoweverItWasSaved(t *testing.T) {
-	const yaml = "name: Café €\nactivities:\n  a:\n    instructions: |\n      One\n      two\n    service: s\n    next: end\n"
+	const yaml = "name: Café €\nactivities:\n  a:\n    instructions: |\n      One\n      two\n" +
+		"    service: s\n    next: end\n"
 	const script = "-- café\nreturn\n"
 	encoded := func(e encoding.Encoding) func(string) string {
 		return func(text string) string {
@@ -62,25 +64,28 @@ func TestAPathCompilesTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestSpellings(t *testing.T) {
 	const group = `{"name":"f","type":"group","fields":[{"name":"value","type":"number"}]}`
-	for yaml, want := range map[string]string{
-		"roles: {r: Starter}":                                           `{"name":"r","starter":true}`,
-		"roles: {r: [A@x.org, b@x.org]}":                                `"fixed":["a@x.org","b@x.org"],"many":true`,
-		"roles: {r: {is: a@x.org, not: [p, q], guest: yes}}":            `"fixed":["a@x.org"],"not":["p","q"],"guest":true`,
-		"fields: {f: {value: number}}":                                  group,
-		"fields: {f: {type: group, of: {value: number}}}":               group,
-		"fields: {f: {type: group, fields: {value: number}}}":           group,
-		"fields: {f: {value: a + b}}":                                   `"type":"number","value":"a + b"`,
-		"fields: {f: {type: date, label: Date}}":                        `"type":"date","label":"Date"`,
-		"fields: {f: list}":                                             `"item":{"type":"text"}`,
-		"fields: {f: {type: list, of: {n: money}}}":                     `"item":{"type":"group","fields":[{"name":"n","type":"money"}]}`,
-		"fields: {f: {type: choice, of: [no, 1.50, 007, on]}}":          `"choices":["no","1.50","007","on"]`,
-		"activities: {a: {outcomes: {yes: end, 1: a, null: a}}}":        `"name":"1","route":{"kind":"to","name":"a"}},{"name":"null"`,
-		"activities: {a: {next: {end: paid}, read: [], edit: x}}":       `{"kind":"end","name":"paid"}}],"read":[],"edit":["x"]`,
-		"activities: {a: {next: end, each: true, join: any}}":           `"each":"*","join":1`,
-		"activities:\n  a: &r {by: x, next: end}\n  b: {<<: *r, by: y}": `"name":"b","by":"y","outcomes":[{"route":{"kind":"end"}}]`,
+	for _, c := range [][2]string{
+		{"roles: {r: Starter}", `{"name":"r","starter":true}`},
+		{"roles: {r: [A@x.org, b@x.org]}", `"fixed":["a@x.org","b@x.org"],"many":true`},
+		{"roles: {r: {is: a@x.org, not: [p, q], guest: yes}}", `"fixed":["a@x.org"],"not":["p","q"],"guest":true`},
+		{"fields: {f: {value: number}}", group},
+		{"fields: {f: {type: group, of: {value: number}}}", group},
+		{"fields: {f: {type: group, fields: {value: number}}}", group},
+		{"fields: {f: {value: a + b}}", `"type":"number","value":"a + b"`},
+		{"fields: {f: {type: date, label: Date}}", `"type":"date","label":"Date"`},
+		{"fields: {f: list}", `"item":{"type":"text"}`},
+		{"fields: {f: {type: list, of: {n: money}}}", `"item":{"type":"group","fields":[{"name":"n","type":"money"}]}`},
+		{"fields: {f: {type: choice, of: [no, 1.50, 007, on]}}", `"choices":["no","1.50","007","on"]`},
+		{"activities: {a: {outcomes: {yes: end, 1: a, null: a}}}",
+			`"name":"1","route":{"kind":"to","name":"a"}},{"name":"null"`},
+		{"activities: {a: {next: {end: paid}, read: [], edit: x}}",
+			`{"kind":"end","name":"paid"}}],"read":[],"edit":["x"]`},
+		{"activities: {a: {next: end, each: true, join: any}}", `"each":"*","join":1`},
+		{"activities:\n  a: &r {by: x, next: end}\n  b: {<<: *r, by: y}",
+			`"name":"b","by":"y","outcomes":[{"route":{"kind":"end"}}]`},
 	} {
-		if got := compile(t, yaml, ""); !strings.Contains(got, want) {
-			t.Errorf("%s: got %s, want %s", yaml, got, want)
+		if got := compile(t, c[0], ""); !strings.Contains(got, c[1]) {
+			t.Errorf("%s: got %s, want %s", c[0], got, c[1])
 		}
 	}
 }
@@ -119,7 +124,8 @@ func TestAMisnamedFileIsPointedOut(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add("name: !!str x\nroles: &r {a: starter, ? b : [c@d.e]}\nfields:\n  <<: *r\nactivities:\n  a:\n    title: >\n      x\n")
+	f.Add("name: !!str x\nroles: &r {a: starter, ? b : [c@d.e]}\n" +
+		"fields:\n  <<: *r\nactivities:\n  a:\n    title: >\n      x\n")
 	f.Fuzz(func(t *testing.T, yaml string) {
 		if p, findings := read(yaml); p == nil && !model.HasErrors(findings) {
 			t.Error("no path, and no reason")

@@ -159,7 +159,8 @@ func blocksWithinLimits(tokens token.Tokens) error {
 		}
 		if open[len(open)-1].keys++; open[len(open)-1].keys > maxKeys {
 			return &limitError{key.Position.Line,
-				fmt.Sprintf("there are more than %d keys under one another; divide the file into several paths", maxKeys)}
+				fmt.Sprintf("there are more than %d keys under one another; divide the file into several paths",
+					maxKeys)}
 		}
 	}
 	return nil
@@ -171,7 +172,8 @@ var causes = []struct {
 	message string
 }{
 	{regexp.MustCompile(`^ *\t`), tabMessage},
-	{regexp.MustCompile(`[:-]\x{A0}`), "this line has a no-break space where YAML needs an ordinary one; type it again"},
+	{regexp.MustCompile(`[:-]\x{A0}`),
+		"this line has a no-break space where YAML needs an ordinary one; type it again"},
 	{regexp.MustCompile(`[:,\[] *[“„‘«]`), smartQuotes},
 	{regexp.MustCompile(`^\s*(title|name|instructions|description|label|help): +[{\[]`), bracketedText},
 	{regexp.MustCompile(`\b(if|check|value): +(#|["'][^"']*["'] *[^ ,}]|[^"'][^}]*(\([^)]*,|\[))`),

@@ -166,7 +166,8 @@ func (b *builder) mapping(n *node, pairs []*ast.MappingValueNode, inline bool) {
 			child.line = child.keyLine
 		}
 		if first, twice := lines[child.key]; twice {
-			b.errorf(child.keyLine, "%s is written twice, first on line %d; rename or remove one", model.Quote(child.key), first)
+			b.errorf(child.keyLine, "%s is written twice, first on line %d; rename or remove one",
+				model.Quote(child.key), first)
 			continue
 		}
 		lines[child.key] = child.keyLine
