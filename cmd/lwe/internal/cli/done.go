@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/lwe/cmd/lwe/internal/screen"
+	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
+)
+
+type doneFlags struct {
+	inputFlags
+	outcome, comment string
+	dryRun           bool
+}
+
+func (a *app) done() *cobra.Command {
+	var f doneFlags
+	command := &cobra.Command{
+		Use:   "done TASK",
+		Short: "Complete a task, and pass the document on",
+		Long: `Completes a task with the changes in its folder, starting it first if need be, and says who gets it next.
+Without a network the step is recorded all the same, and the next sync sends it.`,
+		Example: `  lwe done K3F9 --outcome approve --comment "Agreed, but buy locally"
+  lwe done K3F9 --set item=Microscope --set amount=9000 --attach quotation.pdf
+  lwe done K3F9 --outcome approve --dry-run`,
+		Args: f.checkedWith(asInUse),
+		RunE: a.atHome(func(ctx context.Context, args []string) error { return a.complete(ctx, args[0], &f) }),
+	}
+	f.addTo(command)
+	command.Flags().StringVar(&f.outcome, "outcome", "", "your decision, by its `NAME`, where the activity has several")
+	command.Flags().StringVar(&f.comment, "comment", "", "a `TEXT` for the people after you")
+	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "only show who would get what")
+	return command
+}
+
+func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
+	// News that the task is no longer wanted should come first, but no network is no obstacle.
+	limited, cancel := context.WithTimeout(ctx, fetchPatience)
+	_ = a.engine.Fetch(limited)
+	cancel()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	in, err := a.input(&f.inputFlags, task)
+	if err != nil {
+		return err
+	}
+	in.Outcome, in.Comment = f.outcome, f.comment
+	if f.dryRun {
+		return a.preview(task, in)
+	}
+	handover, err := a.engine.Done(ctx, task, in)
+	if err != nil {
+		return err
+	}
+	result := struct {
+		lwe.Handover
+		mailing
+	}{handover, a.send(ctx)}
+	a.show(result, func() {
+		a.out.Line("%s.%s", screen.Join(": ", "Done", handover.Outcome),
+			screen.If(handover.State != patterns.Running, " Thread "+handover.Thread+" is "+string(handover.State)+"."))
+		a.out.Titled("Goes to", recipientTable(handover.Recipients, false))
+	})
+	return nil
+}
+
+func (a *app) preview(task string, in lwe.Input) error {
+	handover, err := a.engine.Preview(task, in)
+	if err != nil {
+		return err
+	}
+	a.show(handover, func() {
+		a.out.Line("Nothing was recorded or sent. Thread %s would be %s.", handover.Thread, handover.State)
+		a.out.Titled("Would go to", recipientTable(handover.Recipients, true))
+	})
+	return nil
+}
+
+func recipientTable(recipients []lwe.Recipient, withParts bool) *screen.Table {
+	var table screen.Table
+	for _, recipient := range recipients {
+		what := strings.Join(recipient.Tasks, ", ")
+		if what == "" {
+			what = "(a progress note)"
+		}
+		table.Row(recipient.Address, what, protectionText(recipient.Protection))
+		if withParts && len(recipient.Parts) > 0 {
+			table.Below(screen.Clean("Parts: " + strings.Join(recipient.Parts, ", ")))
+		}
+		for _, warning := range recipient.Warnings {
+			table.Below(screen.Clean("Warning: " + warning))
+		}
+	}
+	return &table
+}
+
+func protectionText(protection lwe.Protection) string {
+	switch protection {
+	case lwe.Encrypted:
+		return "signed and encrypted"
+	case lwe.SignedOnly:
+		return "signed, NOT encrypted: their key is not known yet"
+	case lwe.AfterInvitation:
+		return "an invitation now; the document follows, encrypted, when they answer"
+	case lwe.NoMail:
+		return "that is you; see: lwe todo"
+	}
+	return string(protection)
+}

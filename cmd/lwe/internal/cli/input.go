@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/lwe/lwe"
+)
+
+// inputFlags are the flags with which new and done fill in a document.
+type inputFlags struct {
+	sets, roles, attach []string
+	fill                string
+}
+
+func (f *inputFlags) addTo(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringArrayVar(&f.sets, "set", nil, "fill in a field, as `FIELD=VALUE`; a list or group is JSON")
+	flags.StringArrayVar(&f.roles, "role", nil, "name a role's people, as `ROLE=ADDRESS[,ADDRESS]`")
+	flags.StringArrayVar(&f.attach, "attach", nil, "add a `FILE` to the document")
+	flags.StringVar(&f.fill, "fill", "", "fill in fields from a .json or .xml `FILE`; --set overrides it")
+}
+
+// parse reads all but --fill, which needs the engine.
+func (f *inputFlags) parse() (lwe.Input, error) {
+	in := lwe.Input{Fields: map[string]string{}, Roles: map[string][]string{}, Attach: f.attach}
+	for _, set := range f.sets {
+		name, value, err := assignment("--set", "FIELD=VALUE", set)
+		if err != nil {
+			return in, err
+		}
+		if earlier, ok := in.Fields[name]; ok && earlier != value {
+			return in, usagef("--set gives %s two values, %q and %q; keep one", name, earlier, value)
+		}
+		in.Fields[name] = value
+	}
+	for _, role := range f.roles {
+		name, people, err := assignment("--role", "ROLE=ADDRESS", role)
+		if err != nil {
+			return in, err
+		}
+		in.Roles[name] = append(in.Roles[name], splitAddresses(people)...)
+	}
+	return in, nil
+}
+
+// checkedWith has wrong usage told along with the arguments, before the home is opened.
+func (f *inputFlags) checkedWith(arguments cobra.PositionalArgs) cobra.PositionalArgs {
+	return cobra.MatchAll(arguments, func(*cobra.Command, []string) error {
+		_, err := f.parse()
+		return err
+	})
+}
+
+// input returns what the flags give for a task, or for a new thread if task is "".
+func (a *app) input(f *inputFlags, task string) (lwe.Input, error) {
+	in, err := f.parse()
+	if err != nil || f.fill == "" {
+		return in, err
+	}
+	fields, skipped, err := a.engine.ReadFields(task, f.fill)
+	if err != nil {
+		return in, err
+	}
+	if len(skipped) > 0 {
+		a.notes.Line("Not taken from %s, as you cannot edit them here: %s", f.fill, strings.Join(skipped, ", "))
+	}
+	typed := in.Fields
+	in.Fields = map[string]string{}
+	maps.Copy(in.Fields, fields)
+	maps.Copy(in.Fields, typed)
+	return in, nil
+}
+
+func assignment(flag, form, text string) (name, value string, err error) {
+	name, value, found := strings.Cut(text, "=")
+	if name = strings.TrimSpace(name); !found || name == "" {
+		return "", "", usagef("%s %q is not of the form %s", flag, text, form)
+	}
+	return name, value, nil
+}
+
+// splitAddresses splits a list of addresses as people paste it. The engine judges each one.
+func splitAddresses(lists ...string) []string {
+	var addresses []string
+	for _, list := range lists {
+		for _, piece := range splitOutsideQuotes(list, ";\n") {
+			if strings.Count(piece, "@") == 1 && strings.HasSuffix(piece, ">") { // Outlook: Okafor, Ann <ann@example.org>
+				addresses = append(addresses, piece)
+			} else {
+				addresses = append(addresses, splitOutsideQuotes(piece, ",")...)
+			}
+		}
+	}
+	return addresses
+}
+
+func splitOutsideQuotes(text, separators string) []string {
+	var pieces []string
+	start, quoted := 0, false
+	cut := func(end int) {
+		if piece := strings.TrimSpace(text[start:end]); piece != "" {
+			pieces = append(pieces, piece)
+		}
+		start = end + 1
+	}
+	for at, r := range text {
+		if r == '"' {
+			quoted = !quoted
+		} else if !quoted && strings.ContainsRune(separators, r) {
+			cut(at)
+		}
+	}
+	cut(len(text))
+	return pieces
+}

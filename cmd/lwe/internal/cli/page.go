@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"example.org/lwe/cmd/lwe/internal/screen"
+	"example.org/lwe/lwe"
+)
+
+// titleWidth is the most columns that a title takes in a list.
+const titleWidth = 40
+
+func when(t time.Time) string { return screen.When(t, time.Now()) }
+
+func due(t time.Time) string { return screen.Due(t, time.Now()) }
+
+// titled adds a detail to a title, in brackets, if there is one.
+func titled(title, detail string) string { return title + screen.If(detail != "", " ("+detail+")") }
+
+// printPage writes the activity page.
+func (a *app) printPage(page lwe.TaskPage) {
+	a.out.Titled(titled(page.Title, page.Item), facts(
+		"Task", page.ID,
+		"Thread", titled(page.ThreadTitle, page.Thread),
+		"Path", page.Origin.Text,
+		"From", screen.Join(", ", page.From, when(page.Arrived)),
+		"Due", due(page.Due),
+		"State", screen.Join(": ", stateText(page.Task), page.Note),
+		"Folder", page.Folder,
+	))
+	a.out.Section("Warnings", page.Warnings)
+	if page.Instructions != "" {
+		a.out.Heading("Instructions")
+		a.out.Text("  ", page.Instructions)
+	}
+	if len(page.Components) > 1 || page.State == lwe.Waiting {
+		a.out.Titled("Components", componentTable(page.Components))
+	}
+	a.out.Titled("Fields", fieldTable(page.Entries, true))
+	a.out.Titled("Files", fileTable(page.Files))
+	a.out.Section("Files that you may add", page.MayAdd)
+	a.out.Titled("Changed by others since", changeTable(page.Changes))
+	a.out.Titled("Comments", commentTable(page.Comments))
+	a.out.Section("Next", nextCommands(page))
+}
+
+func componentTable(components []lwe.Component) *screen.Table {
+	var table screen.Table
+	for _, component := range components {
+		state := "owed"
+		if component.Here {
+			state = "here"
+		}
+		table.Row(state, component.What, component.From, component.Outcome, when(component.At))
+	}
+	return &table
+}
+
+func fileTable(files []lwe.File) *screen.Table {
+	var table screen.Table
+	for _, file := range files {
+		table.Row(file.Name, screen.Size(file.Size), screen.Join(", ", screen.If(file.Editable, "editable"), file.Change))
+		table.Below(screen.Clean(file.Problem))
+		for _, version := range file.Clash {
+			table.Below(screen.Clean(fmt.Sprintf("Clash: the version of %s is %s", version.By,
+				cmp.Or(version.Path, "to remove it"))))
+		}
+	}
+	return &table
+}
+
+func changeTable(changes []lwe.Change) *screen.Table {
+	var table screen.Table
+	for _, change := range changes {
+		table.Row(change.Part, "by "+change.By)
+		table.Below(change.Difference)
+	}
+	return &table
+}
+
+func commentTable(comments []lwe.Comment) *screen.Table {
+	var table screen.Table
+	for _, comment := range comments {
+		table.Row(comment.By, when(comment.At))
+		table.Below(comment.Text)
+	}
+	return &table
+}
+
+// nextCommands says what to type next.
+func nextCommands(page lwe.TaskPage) []string {
+	if page.State == lwe.Waiting || page.State == lwe.Blocked {
+		return nil
+	}
+	var commands []string
+	if page.State == lwe.Ready && len(page.Files)+len(page.MayAdd) > 0 {
+		commands = append(commands, "lwe start "+page.ID)
+	}
+	for _, file := range page.Files {
+		if len(file.Clash) > 0 && page.State == lwe.Started {
+			commands = append(commands, "lwe start "+page.ID+" --keep NAME=ADDRESS   (or settle the clash in the file)")
+			break
+		}
+	}
+	done := []string{"lwe done", page.ID, screen.If(len(page.Outcomes) > 0, "--outcome "+strings.Join(page.Outcomes, "|"))}
+	for _, entry := range page.Entries {
+		if entry.Editable && (len(entry.Rivals) > 0 || entry.Field.Required && entry.Value.IsEmpty()) {
+			done = append(done, "--set "+entry.Name+"=...")
+		}
+	}
+	for _, role := range page.Roles {
+		done = append(done, screen.If(len(role.People) == 0, "--role "+role.Name+"=ADDRESS"))
+	}
+	commands = append(commands, screen.Join(" ", done...))
+	if page.Suggested != "" {
+		commands = append(commands, "The service suggests the outcome "+page.Suggested+".")
+	}
+	return commands
+}

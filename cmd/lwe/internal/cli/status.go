@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/lwe/cmd/lwe/internal/screen"
+	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
+)
+
+func (a *app) status() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status THREAD",
+		Short:   "Show where a thread is, and its history",
+		Long:    "Shows what this home knows of a thread as of the last sync. The id of one of your tasks will do too.",
+		Example: "  lwe status 7QX2\n  lwe status 7QX2 --json",
+		Args:    asInUse,
+		RunE: a.atHome(func(_ context.Context, args []string) error {
+			status, err := a.engine.Status(args[0])
+			if err != nil {
+				return err
+			}
+			a.show(status, func() {
+				a.printStatus(status)
+				a.printDeliveries(status.Deliveries)
+				if len(status.Failures) > 0 && status.Owned {
+					a.out.Section("Next", []string{"lwe resume " + status.ID, "lwe cancel " + status.ID})
+				}
+			})
+			return nil
+		}),
+	}
+}
+
+func (a *app) printStatus(status lwe.Status) {
+	a.out.Titled(status.Title, facts(
+		"Thread", status.ID,
+		"State", titled(string(status.State), status.Result),
+		"Path", status.Origin.Text,
+		"Owner", status.Owner,
+		"Starter", screen.If(status.Starter != status.Owner, status.Starter),
+	))
+	a.out.Section("Warnings", status.Warnings)
+	var failures, setAside, open screen.Table
+	for _, failure := range status.Failures {
+		failures.Row(failure.Name, failure.By, failure.Reason)
+	}
+	for _, step := range status.SetAside {
+		setAside.Row(step.By, step.Reason)
+	}
+	for _, task := range status.Open {
+		open.Row(titled(task.Title, task.Item), task.Holder, "since "+when(task.Since),
+			screen.If(!task.Due.IsZero(), "due "+due(task.Due)), screen.If(task.Task != "", "your task "+task.Task))
+	}
+	a.out.Titled("Failures", &failures)
+	a.out.Titled("Steps that were set aside", &setAside)
+	a.out.Titled("Now with", &open)
+	a.out.Titled("History", historyTable(status.Steps))
+	a.out.Titled("Fields", fieldTable(status.Entries, false))
+	a.out.Titled("Files", fileTable(status.Files))
+}
+
+func historyTable(steps []lwe.Step) *screen.Table {
+	var table screen.Table
+	for _, step := range steps {
+		table.Row(when(step.At), step.By, titled(step.Title, step.Item), step.Outcome,
+			screen.If(len(step.Marks) > 0, "! "+strings.Join(step.Marks, ", ")))
+		if step.Comment != "" {
+			table.Below("“" + strings.TrimSpace(step.Comment) + "”")
+		}
+		if len(step.Wrote) > 0 && step.Kind == patterns.KindComplete {
+			table.Below(screen.Clean("Changed: " + strings.Join(step.Wrote, ", ")))
+		}
+		for _, change := range step.Since {
+			table.Below(screen.Clean(fmt.Sprintf("Afterwards %s changed %s:", change.By, change.Part)))
+			table.Below("  " + strings.ReplaceAll(strings.TrimRight(change.Difference, "\n"), "\n", "\n  "))
+		}
+	}
+	return &table
+}
+
+func (a *app) printDeliveries(deliveries []lwe.Delivery) {
+	var table screen.Table
+	for _, delivery := range deliveries {
+		protection := "not encrypted"
+		if delivery.Encrypted {
+			protection = "encrypted"
+		}
+		table.Row(delivery.To, string(delivery.State), screen.If(delivery.State != lwe.Queued, protection))
+		table.Below(screen.Clean(delivery.Note))
+	}
+	a.out.Titled("Your mail", &table)
+}

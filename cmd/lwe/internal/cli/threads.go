@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.org/lwe/cmd/lwe/internal/screen"
+	"example.org/lwe/lwe"
+)
+
+func (a *app) newThread() *cobra.Command {
+	var f inputFlags
+	var as string
+	command := &cobra.Command{
+		Use:   "new PATH",
+		Short: "Start a thread",
+		Long: `Starts a thread from a path's folder, or from a path in your library by its name or id.
+Its first task is then in its holder's to-do list, which is usually yours.`,
+		Example: `  lwe new ./review --role reviewers=bob@example.org,cy@example.org --attach draft.odt
+  lwe new "Purchase request" --role manager=bob@example.org --role director=dana@example.org \
+      --role buyer=eva@example.org --set item=Microscope`,
+		Args: f.checkedWith(asInUse),
+		RunE: a.atHome(func(ctx context.Context, args []string) error {
+			path, err := a.findPath(args[0])
+			if err != nil {
+				return err
+			}
+			in, err := a.input(&f, "")
+			if err != nil {
+				return err
+			}
+			thread, err := a.engine.New(path, as, in)
+			if err != nil {
+				return err
+			}
+			a.show(sentThread{thread, a.send(ctx)}, func() { a.printNew(thread) })
+			return nil
+		}),
+	}
+	f.addTo(command)
+	command.Flags().StringVar(&as, "as", "", "start it as this `ADDRESS` of yours (default: the first account)")
+	return command
+}
+
+// sentThread is the result of a command that records a step in a thread and tries to send it.
+type sentThread struct {
+	lwe.Thread
+	mailing
+}
+
+func (a *app) printNew(thread lwe.Thread) {
+	a.out.Line("Started thread %s, of the path %s.", thread.ID, thread.Path)
+	for _, open := range thread.Open {
+		if open.Task != "" {
+			a.out.Line("%q is your task; see: lwe show %s", titled(open.Title, open.Item), open.Task)
+		} else {
+			a.out.Line("%q goes to %s.", titled(open.Title, open.Item), open.Holder)
+		}
+	}
+}
+
+func (a *app) threads() *cobra.Command {
+	return &cobra.Command{
+		Use:     "threads",
+		Short:   "List the threads that you have a part in",
+		Example: "  lwe threads",
+		Args:    asInUse,
+		RunE: a.atHome(func(context.Context, []string) error {
+			threads, err := a.engine.Threads()
+			if err != nil {
+				return err
+			}
+			a.show(threads, func() { a.printThreads(threads) })
+			return nil
+		}),
+	}
+}
+
+func (a *app) printThreads(threads []lwe.Thread) {
+	if len(threads) == 0 {
+		a.out.Line("No threads yet. To start one: lwe new PATH")
+	}
+	table := screen.Table{Header: []string{"THREAD", "TITLE", "STATE", "WITH", "MAIL", "UPDATED"}}
+	for _, thread := range threads {
+		table.Row(thread.ID, screen.Short(thread.Title, titleWidth), titled(string(thread.State), thread.Result),
+			holders(thread.Open), string(thread.Delivery), when(thread.Updated))
+	}
+	a.out.Table(&table)
+}
+
+func holders(open []lwe.OpenTask) string {
+	const shown = 2
+	var addresses []string
+	seen := map[string]bool{}
+	for _, task := range open {
+		if !seen[task.Holder] {
+			seen[task.Holder], addresses = true, append(addresses, task.Holder)
+		}
+	}
+	if len(addresses) > shown {
+		return fmt.Sprintf("%s and %d others", addresses[0], len(addresses)-1)
+	}
+	return strings.Join(addresses, ", ")
+}
+
+func (a *app) resume() *cobra.Command {
+	return a.ownersControl((*lwe.Engine).Resume, &cobra.Command{
+		Use:     "resume THREAD",
+		Short:   "Let a failed thread of yours go on",
+		Long:    "Lets a thread go on despite its failures so far. Only its owner can, and the history shows it.",
+		Example: `  lwe resume 7QX2 --reason "Checked the amount with Bob"`,
+	})
+}
+
+func (a *app) cancel() *cobra.Command {
+	return a.ownersControl((*lwe.Engine).Cancel, &cobra.Command{
+		Use:     "cancel THREAD",
+		Short:   "End a thread of yours",
+		Long:    "Ends a thread for good and withdraws its open tasks. Only its owner can, and the history shows it.",
+		Example: `  lwe cancel 7QX2 --reason "No longer needed"`,
+	})
+}
+
+func (a *app) ownersControl(do func(e *lwe.Engine, thread, reason string) error, c *cobra.Command) *cobra.Command {
+	var reason string
+	c.Args = asInUse
+	c.RunE = a.atHome(func(ctx context.Context, args []string) error {
+		before, err := a.engine.Status(args[0]) // A task's id stands for its thread only while the task is open.
+		if err != nil {
+			return err
+		}
+		if err := do(a.engine, before.ID, reason); err != nil {
+			return err
+		}
+		return a.sendAndShow(ctx, before.ID, func(status lwe.Status) {
+			a.out.Line("Thread %s is now %s.", status.ID, status.State)
+		})
+	})
+	c.Flags().StringVar(&reason, "reason", "", "a `TEXT` that every participant can read")
+	return c
+}
+
+// sendAndShow tries to send, and shows how the thread then stands.
+func (a *app) sendAndShow(ctx context.Context, thread string, text func(lwe.Status)) error {
+	sent := a.send(ctx)
+	status, err := a.engine.Status(thread)
+	if err != nil {
+		return err
+	}
+	a.show(sentThread{status.Thread, sent}, func() { text(status) })
+	return nil
+}
