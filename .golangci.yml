@@ -1,6 +1,7 @@
 version: "2"
 run:
-  build-tags: [ci]
+  # The ci tag spares the linter Fyne's GL driver, and its headers.
+  build-tags: [ci, realmail]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, errorlint, gocritic, intrange, misspell, nilerr, revive, rowserrcheck, unconvert, unparam, usestdlibvars]

@@ -1,0 +1,38 @@
+# Fyne's GL driver takes minutes to compile, and again for each new set of build flags. Add none lightly.
+
+# Where Fyne's C headers are missing, its ci tag puts a software driver in the place of the GL one.
+TEST_TAGS = $(shell scripts/desktop-deps.sh check || echo -tags ci)
+EXE = $(shell go env GOEXE)
+
+.PHONY: help demo build lwe desktop test test-real lint cross
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
+
+demo: ## Open the app on a demo firm; without a display, play its story in the terminal
+	@MAKE="$(MAKE)" scripts/demo.sh
+
+build: lwe desktop ## Build both programs into bin/
+
+lwe: ## Build the command line, which needs only Go
+	CGO_ENABLED=0 go build -o bin/lwe$(EXE) ./cmd/lwe
+
+desktop: ## Build the desktop app, installing the system packages that it needs
+	@scripts/desktop-deps.sh install
+	@echo "Building the desktop app. The first build takes several minutes."
+	CGO_ENABLED=1 go build -o bin/lwe-desktop$(EXE) ./cmd/lwe-desktop
+
+test: ## Run the tests that need only Go
+	go test $(TEST_TAGS) -timeout 20m ./...
+
+test-real: ## Run the tests on Postfix, Dovecot and Mailpit, as root
+	@scripts/test-real.sh
+
+lint: ## Run go vet and golangci-lint
+	go vet -tags ci,realmail ./...
+	tools=$$(scripts/tool.sh golangci-lint) && "$$tools/golangci-lint" run ./...
+
+cross: lwe ## Build the command line for Linux, macOS and Windows into bin/
+	CGO_ENABLED=0 GOOS=linux go build -o bin/linux/ ./cmd/lwe
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/darwin/ ./cmd/lwe
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o bin/windows/ ./cmd/lwe
