@@ -1,0 +1,97 @@
+package examples_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"example.org/lwe/examples"
+	"example.org/lwe/examples/internal/office"
+	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
+)
+
+func TestMain(m *testing.M) {
+	lwe.ServeServices()
+	os.Exit(m.Run())
+}
+
+// thread is one run of an example in an office of its own.
+type thread struct {
+	*testing.T
+	office *office.Office
+	id     string
+}
+
+// firm opens an office in which the examples are published.
+func firm(t *testing.T, names ...string) (*thread, []*office.Person) {
+	t.Helper()
+	o, err := office.Open()
+	check(t, err)
+	t.Cleanup(func() { check(t, o.Close()) })
+	people, err := o.Hire(t.Context(), names...)
+	check(t, err)
+	var paths []*lwe.Path
+	for _, folder := range examples.All() {
+		path, findings := lwe.LoadPath(folder)
+		if len(findings) > 0 {
+			t.Fatalf("an example has findings: %v", findings)
+		}
+		paths = append(paths, path)
+	}
+	check(t, o.Publish(t.Context(), people[0], paths...))
+	return &thread{T: t, office: o}, people
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (t *thread) start(starter *office.Person, path string, roles office.Roles) {
+	t.Helper()
+	var err error
+	t.id, err = starter.New(path, roles)
+	check(t.T, err)
+}
+
+func (t *thread) do(holder *office.Person, activity string, work office.Work) {
+	t.Helper()
+	_, err := holder.Do(t.Context(), t.id, activity, work)
+	check(t.T, err)
+	check(t.T, t.office.Settle(t.Context()))
+}
+
+func (t *thread) refused(holder *office.Person, activity string, work office.Work, because string) {
+	t.Helper()
+	if _, err := holder.Do(t.Context(), t.id, activity, work); err == nil || !strings.Contains(err.Error(), because) {
+		t.Fatalf("%s should be refused because of %q: %v", activity, because, err)
+	}
+}
+
+func (t *thread) ended(reader *office.Person, result, history string) lwe.Status {
+	t.Helper()
+	status, err := reader.Engine.Status(t.id)
+	check(t.T, err)
+	var activities []string
+	for _, step := range status.History {
+		activities = append(activities, step.Activity)
+	}
+	if got := strings.Join(activities, " "); status.State != patterns.Finished || status.Result != result || got != history {
+		t.Fatalf("the thread is %s (%s) after: %s", status.State, status.Result, got)
+	}
+	return status
+}
+
+func (t *thread) fileHas(reader *office.Person, name string, texts ...string) {
+	t.Helper()
+	var file strings.Builder
+	check(t.T, reader.Engine.SaveFile(t.id, name, &file))
+	for _, text := range texts {
+		if !strings.Contains(file.String(), text) {
+			t.Errorf("%s lacks %q:\n%s", name, text, &file)
+		}
+	}
+}
