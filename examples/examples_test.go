@@ -79,7 +79,8 @@ func (t *thread) ended(reader *office.Person, result, history string) lwe.Status
 	for _, step := range status.History {
 		activities = append(activities, step.Activity)
 	}
-	if got := strings.Join(activities, " "); status.State != patterns.Finished || status.Result != result || got != history {
+	got := strings.Join(activities, " ")
+	if status.State != patterns.Finished || status.Result != result || got != history {
 		t.Fatalf("the thread is %s (%s) after: %s", status.State, status.Result, got)
 	}
 	return status

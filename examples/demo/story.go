@@ -136,7 +136,8 @@ func (s *story) today(ctx context.Context) {
 
 // request starts a purchase request and fills it in.
 func (s *story) request(ctx context.Context, requester, manager *office.Person, work office.Work) string {
-	thread := s.start(requester, "Purchase request", office.Roles{"manager": manager, "director": s.grace, "buyer": s.eva})
+	roles := office.Roles{"manager": manager, "director": s.grace, "buyer": s.eva}
+	thread := s.start(requester, "Purchase request", roles)
 	s.do(ctx, requester, thread, "request", work)
 	return thread
 }

@@ -13,9 +13,10 @@ import (
 
 func (a *app) logout() *cobra.Command {
 	return &cobra.Command{
-		Use:     "logout [ADDRESS]",
-		Short:   "Forget an account and its password",
-		Long:    "Forgets an account and its password. Your threads, your keys and the mailbox stay as they are.",
+		Use:   "logout [ADDRESS]",
+		Short: "Forget an account and its password",
+		Long: `Forgets an account and its password. Your threads, your keys and the mailbox
+stay as they are.`,
 		Example: "  lwe logout\n  lwe logout invoices@example.org",
 		Args:    asInUse,
 		RunE: a.atHome(func(_ context.Context, args []string) error {

@@ -15,11 +15,12 @@ func (a *app) agent() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "agent",
 		Short: "Keep syncing until stopped",
-		Long: `Syncs whenever mail arrives or a step is recorded in this home, until it gets SIGINT or SIGTERM. It rides out
-network trouble, and other commands work while it runs.
+		Long: `Syncs whenever mail arrives or a step is recorded in this home, until it gets
+SIGINT or SIGTERM. It rides out network trouble, and other commands work while
+it runs.
 
-It logs a line for each thing that happens. With --json the log goes to standard error, and the totals go to standard
-output when it stops.`,
+It logs a line for each thing that happens. With --json the log goes to
+standard error, and the totals go to standard output when it stops.`,
 		Example: "  lwe agent\n  lwe --home /srv/lwe/pricer agent --automatic",
 		Args:    asInUse,
 		RunE:    a.atHome(func(ctx context.Context, _ []string) error { return a.runAgent(ctx, automatic) }),

@@ -36,7 +36,8 @@ func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
 		t.Errorf("the reference has %d commands, and lwe has %d", len(sections), len(root.Commands()))
 	}
 	for _, command := range everyCommand(root) {
-		section, use := sections[strings.Fields(command.CommandPath())[1]], command.Parent().CommandPath()+" "+command.Use
+		section := sections[strings.Fields(command.CommandPath())[1]]
+		use := command.Parent().CommandPath() + " " + command.Use
 		if !strings.Contains(section, use) {
 			t.Errorf("the reference lacks %q", use)
 		}
@@ -104,7 +105,8 @@ func TestAGuessedServerIsShownAndNeedsAYes(t *testing.T) {
 	a := &app{stdin: nothing, notes: screen.New(&shown)}
 	guess := lwe.Found{Guessed: true, Account: lwe.Account{Receive: "imaps://mail.example.org:993"}}
 
-	if err := a.present(t.Context(), guess, guess.Account, false); err == nil || !strings.Contains(err.Error(), "--yes") {
+	err = a.present(t.Context(), guess, guess.Account, false)
+	if err == nil || !strings.Contains(err.Error(), "--yes") {
 		t.Errorf("without a terminal or --yes: %v", err)
 	}
 	if !strings.Contains(shown.String(), guess.Account.Receive) {

@@ -16,8 +16,9 @@ func (a *app) trust() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "trust [ADDRESS|@DOMAIN]",
 		Short: "Let someone's automatic activities run here",
-		Long: `Lets automatic activities run on this device when they come from this person or domain.
-A stranger's document does nothing until you start its task. Without an argument, lists whom you trust.`,
+		Long: `Lets automatic activities run on this device when they come from this person or
+domain. A stranger's document does nothing until you start its task. Without an
+argument, lists whom you trust.`,
 		Example: "  lwe trust @example.org\n  lwe trust --remove bob@example.org\n  lwe trust",
 		Args: cobra.MatchAll(asInUse, func(_ *cobra.Command, args []string) error {
 			if remove && len(args) == 0 {
@@ -70,39 +71,50 @@ func (a *app) contacts() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "contacts",
 		Short: "List and confirm other people's keys",
-		Long: `A person's key is pinned when you first get it. It is confirmed when their address answers a challenge by mail,
-which LWE does by itself, or when you compare fingerprints.`,
+		Long: `A person's key is pinned when you first get it. It is confirmed when their
+address answers a challenge by mail, which LWE does by itself, or when you
+compare fingerprints.`,
 		Example: "  lwe contacts\n  lwe contacts invite bob@example.org",
 		Args:    subcommandsOnly,
 		RunE:    list,
 	}
 	command.AddCommand(
-		&cobra.Command{Use: "list", Short: "List your contacts", Example: "  lwe contacts list", Args: asInUse, RunE: list},
+		&cobra.Command{
+			Use: "list", Short: "List your contacts", Example: "  lwe contacts list", Args: asInUse, RunE: list,
+		},
 		a.onContact((*lwe.Engine).Confirm, "The key of %s is confirmed.", &cobra.Command{
 			Use: "confirm ADDRESS FINGERPRINT...", Short: "Confirm a key by its fingerprint",
-			Long:    "Confirms a key. Have its owner read you the fingerprint from lwe key show, by telephone or in person.",
+			Long: `Confirms a key. Have its owner read you the fingerprint from lwe key show, by
+telephone or in person.`,
 			Example: "  lwe contacts confirm bob@example.org 1F0C 77A2 9B3E 40D1 C856 2AE9 0B74 D3F8 615C 9E20",
 		}),
 		a.onContact((*lwe.Engine).AcceptKey, "Accepted the new key of %s.", &cobra.Command{
 			Use: "accept ADDRESS [FINGERPRINT...]", Short: "Accept someone's new key",
-			Long:    "Accepts a new key for which the old one did not vouch. Ask the person first whether it is theirs.",
+			Long: `Accepts a new key for which the old one did not vouch. Ask the person first
+whether it is theirs.`,
 			Example: "  lwe contacts accept bob@example.org",
 		}),
 		a.onContact((*lwe.Engine).RejectKey, "Rejected the new key of %s.", &cobra.Command{
 			Use: "reject ADDRESS [FINGERPRINT...]", Short: "Reject a key that claims someone's address",
 			Example: "  lwe contacts reject bob@example.org",
 		}),
-		a.onContact(func(e *lwe.Engine, address, _ string) error { return e.Invite(address) }, "Invited %s.", &cobra.Command{
+		a.onContact(invite, "Invited %s.", &cobra.Command{
 			Use: "invite ADDRESS", Short: "Send your key and ask for theirs",
-			Long:    "Sends your key and asks for theirs, so that the first document between you is encrypted too.",
+			Long: `Sends your key and asks for theirs, so that the first document between you is
+encrypted too.`,
 			Example: "  lwe contacts invite bob@example.org",
 		}),
 	)
 	return command
 }
 
+// contactCall is a call of the engine about one of a contact's keys.
+type contactCall func(e *lwe.Engine, address, fingerprint string) error
+
+func invite(e *lwe.Engine, address, _ string) error { return e.Invite(address) }
+
 // onContact makes a command that takes an address and then a fingerprint, which people type in groups.
-func (a *app) onContact(do func(e *lwe.Engine, address, key string) error, said string, c *cobra.Command) *cobra.Command {
+func (a *app) onContact(do contactCall, said string, c *cobra.Command) *cobra.Command {
 	c.Args = asInUse
 	c.RunE = a.atHome(func(ctx context.Context, args []string) error {
 		if err := do(a.engine, args[0], strings.Join(args[1:], " ")); err != nil {

@@ -13,8 +13,9 @@ func (a *app) demo() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Watch a small firm use LWE",
-		Long: `Runs three purchase requests and a budget between seven people, on a mail server inside this program, and tells
-what happens. It needs no account or network, and leaves nothing behind.`,
+		Long: `Runs three purchase requests and a budget between seven people, on a mail
+server inside this program, and tells what happens. It needs no account or
+network, and leaves nothing behind.`,
 		Example: "  lwe demo",
 		Args:    asInUse,
 		RunE: a.homeless(func(ctx context.Context, _ []string) error {

@@ -22,8 +22,9 @@ func (a *app) done() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "done TASK",
 		Short: "Complete a task, and pass the document on",
-		Long: `Completes a task with the changes in its folder, starting it first if need be, and says who gets it next.
-Without a network the step is recorded all the same, and the next sync sends it.`,
+		Long: `Completes a task with the changes in its folder, starting it first if need be,
+and says who gets it next. Without a network the step is recorded all the same,
+and the next sync sends it.`,
 		Example: `  lwe done K3F9 --outcome approve --comment "Agreed, but buy locally"
   lwe done K3F9 --set item=Microscope --set amount=9000 --attach quotation.pdf
   lwe done K3F9 --outcome approve --dry-run`,

@@ -87,7 +87,8 @@ func splitAddresses(lists ...string) []string {
 	var addresses []string
 	for _, list := range lists {
 		for _, piece := range splitOutsideQuotes(list, ";\n") {
-			if strings.Count(piece, "@") == 1 && strings.HasSuffix(piece, ">") { // Outlook: Okafor, Ann <ann@example.org>
+			// Outlook leaves the comma in a name unquoted: Okafor, Ann <ann@example.org>
+			if strings.Count(piece, "@") == 1 && strings.HasSuffix(piece, ">") {
 				addresses = append(addresses, piece)
 			} else {
 				addresses = append(addresses, splitOutsideQuotes(piece, ",")...)

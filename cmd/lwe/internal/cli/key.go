@@ -22,8 +22,9 @@ func (a *app) key() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "key",
 		Short: "Show, back up, restore or change your key",
-		Long: `Your key signs your steps and opens the packages sent to you. It is made when you log in.
-With a backup of it and your mailbox, a new computer gets all your work back.`,
+		Long: `Your key signs your steps and opens the packages sent to you. It is made when
+you log in. With a backup of it and your mailbox, a new computer gets all your
+work back.`,
 		Example: "  lwe key\n  lwe key backup lwe-keys.asc",
 		Args:    subcommandsOnly,
 		RunE:    a.atHome(func(context.Context, []string) error { return a.printKey("", false) }),
@@ -85,8 +86,8 @@ func (a *app) backUpKeys() *cobra.Command {
 	return &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Write your keys to a file, under a passphrase",
-		Long: `Writes your keys to a new file that only you can read. The passphrase comes from LWE_PASSPHRASE or a prompt.
-Keep the file away from this computer.`,
+		Long: `Writes your keys to a new file that only you can read. The passphrase comes
+from LWE_PASSPHRASE or a prompt. Keep the file away from this computer.`,
 		Example: "  lwe key backup lwe-keys.asc",
 		Args:    asInUse,
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
@@ -122,8 +123,9 @@ func (a *app) restoreKey() *cobra.Command {
 	}, &cobra.Command{
 		Use:   "restore FILE",
 		Short: "Use a key backup, or an OpenPGP key of yours",
-		Long: `Takes a key backup or an exported OpenPGP secret key into use. Any passphrase comes from LWE_PASSPHRASE or a
-prompt. On a new computer, give the file to lwe login --key instead.`,
+		Long: `Takes a key backup or an exported OpenPGP secret key into use. Any passphrase
+comes from LWE_PASSPHRASE or a prompt. On a new computer, give the file to lwe
+login --key instead.`,
 		Example: "  lwe key restore lwe-keys.asc",
 	})
 }
@@ -136,14 +138,18 @@ func (a *app) changeKey() *cobra.Command {
 		a.notes.Line("Earlier backups lack the new key; make another with: lwe key backup FILE")
 		return nil
 	}, &cobra.Command{
-		Use:     "change",
-		Short:   "Make a new key",
-		Long:    "Makes a new key. The old one vouches for it, your contacts are told, and running threads go on.",
+		Use:   "change",
+		Short: "Make a new key",
+		Long: `Makes a new key. The old one vouches for it, your contacts are told, and
+running threads go on.`,
 		Example: "  lwe key change",
 	})
 }
 
-func (a *app) replacesKey(do func(ctx context.Context, own string, args []string) error, c *cobra.Command) *cobra.Command {
+// keyAction gives an own address another key.
+type keyAction func(ctx context.Context, address string, args []string) error
+
+func (a *app) replacesKey(do keyAction, c *cobra.Command) *cobra.Command {
 	var address string
 	c.Args = asInUse
 	c.RunE = a.atHome(func(ctx context.Context, args []string) error {

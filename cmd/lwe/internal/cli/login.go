@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -27,10 +28,12 @@ func (a *app) login() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "login ADDRESS",
 		Short: "Set up a mail account",
-		Long: `Sets up a mail account, after testing both its servers. A second address adds an account; the same address
-again renews its password and keeps the settings that you leave out.
+		Long: `Sets up a mail account, after testing both its servers. A second address adds
+an account; the same address again renews its password and keeps the settings
+that you leave out.
 
-Servers that you do not give are looked up from the address. The password comes from LWE_PASSWORD or a prompt.`,
+Servers that you do not give are looked up from the address. The password comes
+from LWE_PASSWORD or a prompt.`,
 		Example: `  lwe login ann@example.org
   lwe login ann@example.org --imap imaps://mail.example.org --smtp smtp://mail.example.org:587
   lwe login ann@example.org --oauth microsoft --client-id APPLICATION_ID --tenant DIRECTORY_ID
@@ -125,7 +128,7 @@ func (a *app) completed(ctx context.Context, given lwe.Account, agreed bool) (lw
 	}
 	found, err := a.engine.FindAccount(ctx, given.Address)
 	if err != nil {
-		return given, errors.Join(err, errors.New("To enter the servers, add: --imap imaps://HOST --smtp smtp://HOST"))
+		return given, fmt.Errorf("%w: --imap imaps://HOST --smtp smtp://HOST", err)
 	}
 	account := overlay(found.Account, given)
 	return account, a.present(ctx, found, account, agreed)
@@ -137,9 +140,10 @@ func overlay(base, given lwe.Account) lwe.Account {
 	}
 	return lwe.Account{
 		Address: given.Address, Aliases: given.Aliases, User: cmp.Or(given.User, base.User),
-		Receive: cmp.Or(given.Receive, base.Receive), Send: cmp.Or(given.Send, base.Send), CA: cmp.Or(given.CA, base.CA),
-		OAuth: cmp.Or(given.OAuth, base.OAuth), ClientID: cmp.Or(given.ClientID, base.ClientID),
-		ClientSecret: cmp.Or(given.ClientSecret, base.ClientSecret), Tenant: cmp.Or(given.Tenant, base.Tenant),
+		Receive: cmp.Or(given.Receive, base.Receive), Send: cmp.Or(given.Send, base.Send),
+		CA: cmp.Or(given.CA, base.CA), OAuth: cmp.Or(given.OAuth, base.OAuth),
+		ClientID: cmp.Or(given.ClientID, base.ClientID), Tenant: cmp.Or(given.Tenant, base.Tenant),
+		ClientSecret: cmp.Or(given.ClientSecret, base.ClientSecret),
 	}
 }
 

@@ -77,8 +77,8 @@ func (a *app) sync() *cobra.Command {
 		Short: "Fetch, run what is automatic, and send",
 		Long: `Fetches mail, runs automatic activities and sends all that is queued.
 
-A bad mail or a failed service is a notice on standard error, and no failure. It exits with 1 if a server cannot be
-reached or refuses to sign you in.`,
+A bad mail or a failed service is a notice on standard error, and no failure.
+It exits with 1 if a server cannot be reached or refuses to sign you in.`,
 		Example: "  lwe sync\n  lwe sync --rescan",
 		Args:    asInUse,
 		RunE: a.atHome(func(ctx context.Context, _ []string) error {
@@ -116,9 +116,10 @@ func (a *app) printReport(report lwe.Report) {
 
 func (a *app) resend() *cobra.Command {
 	return &cobra.Command{
-		Use:     "resend THREAD",
-		Short:   "Send again what has not been confirmed",
-		Long:    "Sends again whatever of a thread its recipients have not confirmed, also after a bounce.",
+		Use:   "resend THREAD",
+		Short: "Send again what has not been confirmed",
+		Long: `Sends again whatever of a thread its recipients have not confirmed, also after
+a bounce.`,
 		Example: "  lwe resend 7QX2",
 		Args:    asInUse,
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
@@ -135,9 +136,10 @@ func (a *app) resend() *cobra.Command {
 
 func (a *app) openFile() *cobra.Command {
 	return &cobra.Command{
-		Use:     "open FILE",
-		Short:   "Take in a .lwe or .eml file",
-		Long:    "Takes in a package or a mail that was saved from another mail program, as if it had just arrived.",
+		Use:   "open FILE",
+		Short: "Take in a .lwe or .eml file",
+		Long: `Takes in a package or a mail that was saved from another mail program, as if it
+had just arrived.`,
 		Example: "  lwe open ~/Downloads/purchase.lwe\n  lwe open message.eml",
 		Args:    asInUse,
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
@@ -163,9 +165,10 @@ func (a *app) openFile() *cobra.Command {
 func (a *app) notices() *cobra.Command {
 	var dismiss bool
 	command := &cobra.Command{
-		Use:     "notices [ID...]",
-		Short:   "List what you should know, or dismiss it",
-		Long:    "Lists bounces, mail that was set aside, failed services and other news. Each stays until you dismiss it.",
+		Use:   "notices [ID...]",
+		Short: "List what you should know, or dismiss it",
+		Long: `Lists bounces, mail that was set aside, failed services and other news. Each
+stays until you dismiss it.`,
 		Example: "  lwe notices\n  lwe notices --dismiss 3 4\n  lwe notices --dismiss",
 		Args:    asInUse,
 		RunE: a.atHome(func(_ context.Context, args []string) error {

@@ -62,7 +62,8 @@ func componentTable(components []lwe.Component) *screen.Table {
 func fileTable(files []lwe.File) *screen.Table {
 	var table screen.Table
 	for _, file := range files {
-		table.Row(file.Name, screen.Size(file.Size), screen.Join(", ", screen.If(file.Editable, "editable"), file.Change))
+		state := screen.Join(", ", screen.If(file.Editable, "editable"), file.Change)
+		table.Row(file.Name, screen.Size(file.Size), state)
 		table.Below(screen.Clean(file.Problem))
 		for _, version := range file.Clash {
 			table.Below(screen.Clean(fmt.Sprintf("Clash: the version of %s is %s", version.By,
@@ -105,7 +106,8 @@ func nextCommands(page lwe.TaskPage) []string {
 			break
 		}
 	}
-	done := []string{"lwe done", page.ID, screen.If(len(page.Outcomes) > 0, "--outcome "+strings.Join(page.Outcomes, "|"))}
+	outcome := screen.If(len(page.Outcomes) > 0, "--outcome "+strings.Join(page.Outcomes, "|"))
+	done := []string{"lwe done", page.ID, outcome}
 	for _, entry := range page.Entries {
 		if entry.Editable && (len(entry.Rivals) > 0 || entry.Field.Required && entry.Value.IsEmpty()) {
 			done = append(done, "--set "+entry.Name+"=...")

@@ -31,8 +31,8 @@ func (a *app) check() *cobra.Command {
 	return &cobra.Command{
 		Use:   "check PATH",
 		Short: "Find mistakes in a path",
-		Long: `Checks a path's folder, and names each mistake on standard error with its file and line.
-It needs no account. Warnings alone exit with 0.`,
+		Long: `Checks a path's folder, and names each mistake on standard error with its file
+and line. It needs no account. Warnings alone exit with 0.`,
 		Example: "  lwe check examples/purchase-request\n  lwe check ./review/path.yaml",
 		Args:    asInUse,
 		RunE: a.homeless(func(_ context.Context, args []string) error {
@@ -105,14 +105,19 @@ func (a *app) library() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "library",
 		Short: "List, publish, share and accept paths",
-		Long: `Your library holds the paths that you recognise, each signed by its publisher. A task says whether its path is
-one of these, unchanged. You can start a thread from one by its name.`,
-		Example: "  lwe library\n  lwe library publish examples/budget\n  lwe library share \"Annual budget\" bob@example.org",
-		Args:    subcommandsOnly,
-		RunE:    list,
+		Long: `Your library holds the paths that you recognise, each signed by its publisher.
+A task says whether its path is one of these, unchanged. You can start a thread
+from one by its name.`,
+		Example: `  lwe library
+  lwe library publish examples/budget
+  lwe library share "Annual budget" bob@example.org`,
+		Args: subcommandsOnly,
+		RunE: list,
 	}
 	command.AddCommand(
-		&cobra.Command{Use: "list", Short: "List your library", Example: "  lwe library list", Args: asInUse, RunE: list},
+		&cobra.Command{
+			Use: "list", Short: "List your library", Example: "  lwe library list", Args: asInUse, RunE: list,
+		},
 		a.publish(), a.share(),
 		a.onLibraryPath((*lwe.Engine).AcceptPath, "%s is now in your library.", &cobra.Command{
 			Use: "accept PATH", Short: "Accept a path that was shared with you", Example: "  lwe library accept M4TZ",

@@ -24,7 +24,8 @@ func (a *app) export() *cobra.Command {
 	return &cobra.Command{
 		Use:   "export THREAD FILE",
 		Short: "Write a thread's record, or its fields, to a file",
-		Long: `Writes what you may read of a thread. The file's ending decides what is written:
+		Long: `Writes what you may read of a thread. The file's ending decides what is
+written:
 
   .pdf         a readable record for an auditor
   .json, .xml  the fields
@@ -45,8 +46,9 @@ func (a *app) verify() *cobra.Command {
 	return &cobra.Command{
 		Use:   "verify FILE",
 		Short: "Check an exported record",
-		Long: `Checks every signature, step and part of a record that lwe export wrote, and lists what an auditor must know.
-It needs no account, and exits with 1 unless the record is sound.`,
+		Long: `Checks every signature, step and part of a record that lwe export wrote, and
+lists what an auditor must know. It needs no account, and exits with 1 unless
+the record is sound.`,
 		Example: "  lwe verify purchase.lwe",
 		Args:    asInUse,
 		RunE: a.homeless(func(_ context.Context, args []string) error {
@@ -85,8 +87,9 @@ func (a *app) save() *cobra.Command {
 	return &cobra.Command{
 		Use:   "save THREAD NAME [FILE]",
 		Short: "Save a copy of one of a thread's files",
-		Long: `Saves the latest version that you hold of a thread's file; lwe status lists the names. FILE may be a folder,
-or - for standard output, and is the file's own name by default. No file is overwritten.`,
+		Long: `Saves the latest version that you hold of a thread's file; lwe status lists the
+names. FILE may be a folder, or - for standard output, and is the file's own
+name by default. No file is overwritten.`,
 		Example: "  lwe save 7QX2 order.txt\n  lwe save 7QX2 order.txt ~/Documents\n  lwe save 7QX2 order.txt - | less",
 		Args:    asInUse,
 		RunE: a.atHome(func(_ context.Context, args []string) error {

@@ -14,8 +14,9 @@ func (a *app) root() *cobra.Command {
 		Short: "Route documents between people over their own mailboxes",
 		Long: `LWE routes documents between people over the mailboxes that they already have.
 
-A path says who does what, and a thread is one run of a path. Your part in a thread is a task.
-Wherever a command takes an id, any unambiguous start of it will do, in either case.`,
+A path says who does what, and a thread is one run of a path. Your part in a
+thread is a task. Wherever a command takes an id, any unambiguous start of it
+will do, in either case.`,
 		Example: `  lwe demo
   lwe login ann@example.org
   lwe sync
@@ -101,7 +102,8 @@ func asInUse(command *cobra.Command, args []string) error {
 		}
 	}
 	if len(args) > len(names) && !strings.Contains(command.Use, "...") {
-		return fmt.Errorf("%q is one argument too many; put a value that has spaces in quotation marks", args[len(names)])
+		return fmt.Errorf("%q is one argument too many; put quotation marks round a value with spaces",
+			args[len(names)])
 	}
 	return nil
 }

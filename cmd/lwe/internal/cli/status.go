@@ -14,9 +14,10 @@ import (
 
 func (a *app) status() *cobra.Command {
 	return &cobra.Command{
-		Use:     "status THREAD",
-		Short:   "Show where a thread is, and its history",
-		Long:    "Shows what this home knows of a thread as of the last sync. The id of one of your tasks will do too.",
+		Use:   "status THREAD",
+		Short: "Show where a thread is, and its history",
+		Long: `Shows what this home knows of a thread as of the last sync. The id of one of
+your tasks will do too.`,
 		Example: "  lwe status 7QX2\n  lwe status 7QX2 --json",
 		Args:    asInUse,
 		RunE: a.atHome(func(_ context.Context, args []string) error {

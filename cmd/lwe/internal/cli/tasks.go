@@ -91,8 +91,8 @@ func (a *app) start() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "start TASK",
 		Short: "Unpack a task's files into its folder",
-		Long: `Unpacks a task's files into a folder and runs its service. Edit the files there; lwe done takes the changes.
-Starting a task again keeps your edits.`,
+		Long: `Unpacks a task's files into a folder and runs its service. Edit the files
+there; lwe done takes the changes. Starting a task again keeps your edits.`,
 		Example: `  lwe start K3F9
   lwe start K3F9 --restore report.md
   lwe start K3F9 --keep plan.xlsx=bob@example.org`,

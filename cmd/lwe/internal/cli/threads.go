@@ -17,8 +17,9 @@ func (a *app) newThread() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "new PATH",
 		Short: "Start a thread",
-		Long: `Starts a thread from a path's folder, or from a path in your library by its name or id.
-Its first task is then in its holder's to-do list, which is usually yours.`,
+		Long: `Starts a thread from a path's folder, or from a path in your library by its
+name or id. Its first task is then in its holder's to-do list, which is usually
+yours.`,
 		Example: `  lwe new ./review --role reviewers=bob@example.org,cy@example.org --attach draft.odt
   lwe new "Purchase request" --role manager=bob@example.org --role director=dana@example.org \
       --role buyer=eva@example.org --set item=Microscope`,
@@ -108,18 +109,20 @@ func holders(open []lwe.OpenTask) string {
 
 func (a *app) resume() *cobra.Command {
 	return a.ownersControl((*lwe.Engine).Resume, &cobra.Command{
-		Use:     "resume THREAD",
-		Short:   "Let a failed thread of yours go on",
-		Long:    "Lets a thread go on despite its failures so far. Only its owner can, and the history shows it.",
+		Use:   "resume THREAD",
+		Short: "Let a failed thread of yours go on",
+		Long: `Lets a thread go on despite its failures so far. Only its owner can, and the
+history shows it.`,
 		Example: `  lwe resume 7QX2 --reason "Checked the amount with Bob"`,
 	})
 }
 
 func (a *app) cancel() *cobra.Command {
 	return a.ownersControl((*lwe.Engine).Cancel, &cobra.Command{
-		Use:     "cancel THREAD",
-		Short:   "End a thread of yours",
-		Long:    "Ends a thread for good and withdraws its open tasks. Only its owner can, and the history shows it.",
+		Use:   "cancel THREAD",
+		Short: "End a thread of yours",
+		Long: `Ends a thread for good and withdraws its open tasks. Only its owner can, and
+the history shows it.`,
 		Example: `  lwe cancel 7QX2 --reason "No longer needed"`,
 	})
 }
