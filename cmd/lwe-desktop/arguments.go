@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+)
+
+const usage = `Usage: lwe-desktop [--home DIR] [--demo] [--theme light|dark] [FILE.lwe|FILE.eml]
+
+  --home DIR     where your data is kept (default: LWE_HOME, or your data folder)
+  --demo         try LWE in a small firm whose mail stays inside this program
+  --theme MODE   light or dark, for this run
+  FILE           a package or a saved mail to open
+`
+
+var errHelp = flag.ErrHelp
+
+type arguments struct {
+	home, theme, file string
+	demo              bool
+}
+
+func parseArguments(words []string) (args arguments, err error) {
+	flags := flag.NewFlagSet("lwe-desktop", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&args.home, "home", "", "")
+	flags.StringVar(&args.theme, "theme", "", "")
+	flags.BoolVar(&args.demo, "demo", false, "")
+	var files []string
+	for ; ; words = flags.Args()[1:] { // Options may also follow the file.
+		if err := flags.Parse(words); err != nil {
+			return args, err
+		}
+		if flags.NArg() == 0 {
+			break
+		}
+		files = append(files, flags.Arg(0))
+	}
+	switch args.theme = strings.ToLower(args.theme); {
+	case args.theme != "" && args.theme != "light" && args.theme != "dark":
+		return args, fmt.Errorf("%q is not a theme; give light or dark", args.theme)
+	case args.demo && args.home != "":
+		return args, errors.New("the demo has homes of its own; leave out --home or --demo")
+	case len(files) > 1:
+		return args, errors.New("give one file at a time")
+	case len(files) == 0:
+		return args, nil
+	}
+	if ending := strings.ToLower(filepath.Ext(files[0])); ending != ".lwe" && ending != ".eml" {
+		return args, fmt.Errorf("%q is neither a .lwe nor an .eml file", files[0])
+	}
+	args.file = files[0]
+	return args, nil
+}

@@ -1,0 +1,197 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+
+	"fyne.io/fyne/v2/lang"
+
+	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
+	"example.org/lwe/ui/internal/form"
+	"example.org/lwe/ui/internal/kit"
+	"example.org/lwe/ui/internal/look"
+)
+
+// activity is the page on which a task is read, started, worked on and completed.
+type activity struct {
+	plain
+	desk   *desk
+	ctx    context.Context
+	stop   context.CancelFunc
+	id     string
+	task   lwe.TaskPage
+	reload func()
+	// busy says that a start or a completion is being prepared.
+	busy bool
+
+	head, alerts, brief, components, news *kit.Slot
+	fields, files, closing, routes        *kit.Slot
+	footer                                *kit.Slot
+	start                                 *kit.Button
+	outcomes                              []*kit.Button
+
+	// draft is nil until the task has started.
+	draft   *draft
+	preview func()
+}
+
+func newActivity(d *desk, task lwe.Task) *activity {
+	a := &activity{desk: d, id: task.ID, task: lwe.TaskPage{Task: task}}
+	a.ctx, a.stop = context.WithCancel(d.ctx)
+	var boxes []kit.Object
+	for _, slot := range []**kit.Slot{
+		&a.head, &a.alerts, &a.brief, &a.components, &a.news, &a.fields, &a.files, &a.closing, &a.routes,
+	} {
+		*slot = kit.NewSlot()
+		boxes = append(boxes, (*slot).Box)
+	}
+	a.footer, a.start = kit.NewSlot(), kit.NewButton(kit.Primary, look.Play, lang.L("Start"), a.begin)
+	a.object = withFooter(sheet(boxes...), a.footer.Box)
+	a.reload = reloader(a.ctx, d.app, always(func() (lwe.TaskPage, error) { return d.engine.Task(a.id) }), a.loaded)
+	a.preview = reloader(a.ctx, d.app, a.previewAll, a.showRoutes)
+	a.showHead()
+	return a
+}
+
+func (a *activity) refresh() { a.reload() }
+
+func (a *activity) close() {
+	if a.draft != nil {
+		a.draft.flush()
+	}
+	a.stop()
+}
+
+func (a *activity) loaded(task lwe.TaskPage, err error) {
+	if err != nil {
+		a.alerts.Set(kit.Banner(look.Bad, explain(err)))
+		return
+	}
+	a.task, a.name = task, fmt.Sprintf("%s (%s)", task.Title, taskStatus(task.Task).Text)
+	a.showHead()
+	a.alerts.Show(task.Warnings, func() kit.Object { return warnings(task.Warnings) })
+	a.brief.Show(task.Instructions, func() kit.Object { return kit.Prose(task.Instructions, kit.Body) })
+	a.showComponents()
+	a.showNews()
+	switch {
+	case a.draft != nil:
+	case task.State == lwe.Started:
+		a.draft = newDraft(a)
+		a.desk.app.jobs.Go(func() { a.watchFolder(task.Folder) })
+	default:
+		filled := filter(task.Entries, func(e patterns.Entry) bool { return !e.Value.IsEmpty() })
+		a.fields.Show(filled, func() kit.Object { return kit.Section(lang.L("Details"), nil, form.Show(filled)) })
+	}
+	a.showFiles()
+	a.showFooter()
+	a.preview()
+}
+
+func (a *activity) showHead() {
+	t, d := a.task, a.desk
+	states := []kit.Status{taskStatus(t.Task), dueStatus(t.Due, d.engine.Now())}
+	a.head.Show([]any{t.Task, t.Origin, states}, func() kit.Object {
+		from := ""
+		if t.From != "" {
+			from = fmt.Sprintf(lang.L("From %s"), d.who(t.From))
+		}
+		return kit.Column(8,
+			kit.TopRow(8, kit.Grow(heading(t.ThreadTitle, titled(t.Title, t.Item))),
+				link(look.Threads, lang.L("History"), func() { d.showThread(t.Thread) })),
+			kit.Flow(6, append(kit.Chips(states...), kit.Pad(0, 4, kit.Label(joined(from, moment(t.Arrived)), kit.Small)))...),
+			originNote(t.Origin))
+	})
+}
+
+func (a *activity) showComponents() {
+	t, d := a.task, a.desk
+	a.components.Show([]any{t.Components, t.Have, t.Need, t.State == lwe.Started}, func() kit.Object {
+		if t.State != lwe.Waiting && len(t.Components) < 2 {
+			return nil
+		}
+		count := kit.Label(fmt.Sprintf(lang.L("%d of %d have arrived"), t.Have, t.Need), kit.Small)
+		return kit.Section(lang.L("Components"), count, kit.Meter(t.Have, t.Need),
+			kit.Each(8, t.Components, func(c lwe.Component) kit.Object {
+				state := kit.Status{Text: lang.L("Still owed"), Tone: look.Warn}
+				if c.Here {
+					state = kit.Status{Text: lang.L("Arrived"), Tone: look.Good}
+				} else if !c.At.IsZero() {
+					state = kit.Status{Text: lang.L("On its way"), Tone: look.Accent}
+				}
+				return personLine(c.From, joined(c.What, spoken(c.Outcome)), joined(d.who(c.From), moment(c.At)), kit.Chip(state))
+			}))
+	})
+}
+
+func (a *activity) showNews() {
+	t, d := a.task, a.desk
+	a.news.Show([]any{t.Changes, t.Comments}, func() kit.Object {
+		comments := kit.Each(12, t.Comments, func(c lwe.Comment) kit.Object {
+			return kit.TopRow(10, kit.Avatar(c.By, 32), kit.Grow(kit.Column(0,
+				kit.Line(joined(sentence(d.who(c.By)), moment(c.At)), kit.Small), kit.Prose(c.Text, kit.Body))))
+		})
+		return kit.Column(14, kit.Section(lang.L("Changed by others since you got it"), nil, d.changes(t.Changes)),
+			kit.Section(lang.L("Comments"), nil, comments))
+	})
+}
+
+func (a *activity) showFooter() {
+	t := a.task
+	if t.State == lwe.Started {
+		a.footer.Show([]any{t.Outcomes, t.Suggested}, a.outcomeBar)
+		return
+	}
+	hint := sentence(t.Note)
+	switch {
+	case hint != "":
+	case t.State == lwe.Ready:
+		hint = lang.L("Everything is here. Start to open the files and the form.")
+	case t.State == lwe.Waiting:
+		hint = lang.L("Start wakes when every component has arrived.")
+	}
+	a.start.SetEnabled(t.State == lwe.Ready && !a.busy)
+	a.footer.Show(hint, func() kit.Object { return kit.Row(16, kit.Para(hint, kit.Small), a.start) })
+}
+
+func (a *activity) begin() {
+	a.busy = true
+	a.start.Disable()
+	d := a.desk
+	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) { return d.engine.Start(d.ctx, a.id) },
+		func(task lwe.TaskPage, err error) {
+			a.busy = false
+			if err != nil {
+				d.app.fail(err)
+			} else if a.ctx.Err() == nil {
+				a.loaded(task, nil)
+				a.edit()
+			}
+			d.refresh()
+		})
+}
+
+// edit goes to the first input, or to the buttons if the form has none.
+func (a *activity) edit() {
+	switch {
+	case a.draft != nil && a.draft.form.Editable():
+		kit.FocusFirst(a.fields.Box)
+	case a.draft != nil && len(a.task.Roles) > 0:
+		kit.FocusFirst(a.closing.Box)
+	default:
+		kit.FocusFirst(a.footer.Box)
+	}
+}
+
+func (a *activity) proceed() {
+	switch {
+	case a.task.State != lwe.Started:
+		if a.name != "" {
+			a.start.Tapped(nil)
+		}
+	case len(a.outcomes) == 1:
+		a.outcomes[0].Tapped(nil)
+	default:
+		kit.FocusFirst(a.footer.Box)
+	}
+}

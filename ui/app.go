@@ -1,0 +1,186 @@
+// Package ui is the desktop app's window. It shows what an [lwe.Engine] says and passes on what the person does;
+// it holds no workflow logic, and never waits for the network or the disk.
+package ui
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"fyne.io/fyne/v2"
+
+	"example.org/lwe/lwe"
+	"example.org/lwe/ui/internal/kit"
+	"example.org/lwe/ui/internal/look"
+)
+
+// Person is someone whose home the window can show. Name, Address and Job are for choosing between several.
+type Person struct {
+	Name, Address, Job string
+	Engine             *lwe.Engine
+}
+
+// Options says what a window shows.
+type Options struct {
+	// People holds at least one. With more, the window lets one switch between them.
+	People []Person
+	// Theme is "light", "dark", or "" for what the person chose in the settings.
+	Theme string
+	// File is a .lwe or .eml file to open.
+	File string
+}
+
+// App is the window, and the work that goes on behind it.
+type App struct {
+	fyne   fyne.App
+	window fyne.Window
+	people []Person
+	theme  string
+
+	ctx  context.Context
+	stop context.CancelFunc
+	jobs sync.WaitGroup
+	// last is closed when everything given to inOrder so far has run.
+	last    chan struct{}
+	running map[*lwe.Engine]context.CancelFunc
+
+	screen *kit.Slot
+	toast  *toast
+	// One of desk and login is on the screen, once the accounts are known.
+	desk  *desk
+	login *login
+	// waiting holds files to open as soon as someone has logged in.
+	waiting []string
+}
+
+const themeKey = "theme"
+
+// New makes the window, and starts to exchange everyone's mail. The caller runs the Fyne app, and then calls Close.
+func New(app fyne.App, options Options) *App {
+	a := &App{fyne: app, people: options.People, theme: options.Theme, screen: kit.NewSlot()}
+	a.ctx, a.stop = context.WithCancel(context.Background())
+	a.running = map[*lwe.Engine]context.CancelFunc{}
+	if a.theme == "" {
+		a.theme = app.Preferences().String(themeKey)
+	}
+	app.Settings().SetTheme(look.Theme(a.theme))
+	if options.File != "" {
+		a.waiting = []string{options.File}
+	}
+	a.window, a.toast = app.NewWindow("LWE"), newToast(a)
+	a.window.SetPadded(false)
+	a.window.SetContent(kit.Screen(fyne.NewSize(960, 560), a.screen.Box, a.toast.object))
+	a.window.SetMainMenu(a.menu())
+	a.window.SetOnDropped(func(_ fyne.Position, uris []fyne.URI) { a.dropped(localPaths(uris)) })
+	a.canvas().SetOnTypedKey(func(key *fyne.KeyEvent) { kit.Escape(a.canvas(), key) })
+	a.window.Resize(fyne.NewSize(1280, 800))
+	a.window.SetMaster()
+	for _, other := range a.people[1:] {
+		a.run(other.Engine)
+	}
+	a.enter(a.people[0])
+	return a
+}
+
+// Window returns the window, for the caller to show.
+func (a *App) Window() fyne.Window { return a.window }
+
+// Close saves what is being typed, and waits until the engines are idle. It does not close them.
+func (a *App) Close() {
+	a.leave()
+	a.stop()
+	a.jobs.Wait()
+}
+
+func (a *App) canvas() fyne.Canvas { return a.window.Canvas() }
+
+func (a *App) run(engine *lwe.Engine) {
+	if a.running[engine] == nil {
+		ctx, stop := context.WithCancel(a.ctx)
+		a.running[engine] = stop
+		// What a round reports reaches the screen as notices and through Connection.
+		a.jobs.Go(func() { engine.Run(ctx, func(lwe.Report, error) {}) })
+	}
+}
+
+func (a *App) halt(engine *lwe.Engine) {
+	if stop := a.running[engine]; stop != nil {
+		stop()
+		delete(a.running, engine)
+	}
+}
+
+// enter shows a person's desk, or the login page if they have no account.
+func (a *App) enter(person Person) {
+	fetch(a.ctx, a, person.Engine.Accounts, func(accounts []lwe.Account, err error) {
+		a.leave()
+		if len(accounts) == 0 {
+			a.halt(person.Engine)
+			a.showLogin(person, nil, false)
+			if err != nil && !noAccount(err) {
+				a.fail(err)
+			}
+			return
+		}
+		a.run(person.Engine)
+		a.desk = newDesk(a, person, accounts)
+		a.screen.Set(a.desk.object)
+		a.desk.show(todoPage)
+		waiting := a.waiting
+		a.waiting = nil
+		a.dropped(waiting)
+	})
+}
+
+// showLogin shows the login page: for an account that exists, to sign in again.
+func (a *App) showLogin(person Person, existing *lwe.Account, mayCancel bool) {
+	a.leave()
+	a.login = newLogin(a, person, mayCancel)
+	a.screen.Set(a.login.object)
+	a.login.begin(existing)
+}
+
+func (a *App) leave() {
+	if a.desk != nil {
+		a.desk.close()
+	}
+	if a.login != nil {
+		a.login.stop()
+	}
+	a.desk, a.login = nil, nil
+}
+
+func (a *App) setTheme(mode string) {
+	a.theme = mode
+	a.fyne.Preferences().SetString(themeKey, mode)
+	a.fyne.Settings().SetTheme(look.Theme(mode))
+}
+
+// settle follows every change of the screen. The title says where one is, for task switchers and screen readers.
+func (a *App) settle() {
+	kit.Settle(a.canvas())
+	where := ""
+	switch dialog := kit.TopDialog(a.canvas()); {
+	case dialog != nil:
+		where = dialog.Title
+	case a.desk != nil:
+		where = a.desk.page().title()
+	case a.login != nil:
+		where = a.login.title
+	}
+	if title := strings.TrimPrefix(where+" - LWE", " - "); title != a.window.Title() {
+		a.window.SetTitle(title)
+	}
+}
+
+// dropped takes files from the desktop or the command line: the page in view has the first say.
+func (a *App) dropped(paths []string) {
+	switch {
+	case len(paths) == 0 || kit.TopDialog(a.canvas()) != nil:
+	case a.desk == nil:
+		a.waiting = append(a.waiting, filter(paths, isPackage)...)
+	default:
+		a.desk.dropped(paths)
+	}
+	a.settle()
+}

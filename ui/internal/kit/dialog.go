@@ -1,0 +1,102 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/widget"
+
+	"example.org/lwe/ui/internal/look"
+)
+
+// Dialog is a card over the window, which scrolls if it is too tall. Escape closes it.
+type Dialog struct {
+	widget.BaseWidget
+	Title string
+	// OnClosed is called once, however the dialog closes.
+	OnClosed func()
+	canvas   fyne.Canvas
+	root     *fyne.Container
+	main     *Button
+	problem  *Slot
+}
+
+// ShowDialog opens a dialog. With a main button it also has Cancel, and without one, Close.
+func ShowDialog(c fyne.Canvas, title string, main *Button, body ...Object) *Dialog {
+	d := &Dialog{Title: title, canvas: c, main: main, problem: NewSlot()}
+	d.ExtendBaseWidget(d)
+	first := NewButton(Plain, "", lang.L("Close"), d.Close)
+	buttons := EndFlow(8, first)
+	if main != nil {
+		first = main
+		buttons = EndFlow(8, NewButton(Plain, "", lang.L("Cancel"), d.Close), main)
+	}
+	heading := Title
+	heading.Size = 18
+	scroll := Scroll(Pad(4, 24, Column(14, body...)))
+	card := Inset(20, 0, 20, 0, NewPanel(look.Surface, look.Rule, 14), Column(12,
+		Pad(0, 24, Para(title, heading)),
+		Grow(arranged(&snug{}, []Object{scroll})),
+		Inset(4, 24, 0, 24, Column(12, d.problem.Box, buttons))))
+	d.root = Pad(28, 28, Fill(look.Scrim), Middle(560, card))
+	c.Overlays().Add(d)
+	d.Resize(c.Size())
+	if len(find(scroll, func(o Object) bool { _, ok := o.(*Entry); return ok })) > 0 {
+		FocusFirst(scroll)
+	} else {
+		FocusFirst(first)
+	}
+	return d
+}
+
+// TopDialog returns the dialog that has the keyboard, or nil.
+func TopDialog(c fyne.Canvas) *Dialog {
+	d, _ := c.Overlays().Top().(*Dialog)
+	return d
+}
+
+// Confirm presses the main button.
+func (d *Dialog) Confirm() {
+	if d.main != nil {
+		d.main.Tapped(nil)
+	}
+}
+
+// Complain shows what is wrong above the buttons, or with "" takes that away.
+func (d *Dialog) Complain(text string) { d.problem.Set(Banner(look.Bad, text)) }
+
+// Close takes the dialog away, and only it: Fyne removes every overlay above the one that it is given.
+func (d *Dialog) Close() {
+	overlays := d.canvas.Overlays()
+	var above []Object
+	open := false
+	for _, overlay := range overlays.List() {
+		if open {
+			above = append(above, overlay)
+		}
+		open = open || overlay == Object(d)
+	}
+	if !open {
+		return
+	}
+	overlays.Remove(d)
+	for _, overlay := range above {
+		overlays.Add(overlay)
+	}
+	if d.OnClosed != nil {
+		d.OnClosed()
+	}
+}
+
+// MinSize is nothing, as the dialog takes the window's size.
+func (d *Dialog) MinSize() fyne.Size { return fyne.Size{} }
+
+// CreateRenderer is for Fyne.
+func (d *Dialog) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(d.root) }
+
+// snug lays out one scrolling area, and asks for the height of what is in it.
+type snug struct{ screen }
+
+func (*snug) heightFor(objects []Object, width float32) float32 {
+	return heightFor(objects[0].(*container.Scroll).Content, width)
+}

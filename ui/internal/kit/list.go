@@ -1,0 +1,93 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"example.org/lwe/ui/internal/look"
+)
+
+// Item is what one line of a [List] shows.
+type Item struct {
+	// Person gives the line an avatar; without one it has Glyph.
+	Person              string
+	Glyph               look.Glyph
+	Title, Detail, When string
+	States              []Status
+}
+
+// List shows any number of items, and makes only those in view. The arrow keys move the selection.
+type List struct {
+	widget.List
+	current int
+}
+
+// NewList returns a list. It tells chosen of every change of selection, Choose included.
+func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
+	l := &List{current: -1}
+	l.Length, l.HideSeparators = length, true
+	l.CreateItem = func() Object {
+		r := &listRow{slot: NewSlot()}
+		r.ExtendBaseWidget(r)
+		return r
+	}
+	l.UpdateItem = func(i widget.ListItemID, o Object) {
+		shown := item(i)
+		o.(*listRow).slot.Show(shown, shown.object)
+	}
+	l.OnSelected = func(i widget.ListItemID) {
+		l.current = i
+		chosen(i)
+		Settle(canvasOf(l))
+	}
+	l.ExtendBaseWidget(l)
+	return l
+}
+
+// Choose selects a line, or none with -1.
+func (l *List) Choose(i int) {
+	if i < 0 {
+		l.current = -1
+		l.UnselectAll()
+		return
+	}
+	l.Select(i)
+}
+
+// TypedKey moves the selection itself, where Fyne's list would move a cursor.
+func (l *List) TypedKey(key *fyne.KeyEvent) {
+	const page = 8
+	steps := map[fyne.KeyName]int{
+		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -page, fyne.KeyPageDown: page,
+		fyne.KeyHome: -l.Length(), fyne.KeyEnd: l.Length(),
+	}
+	if step, ok := steps[key.Name]; ok {
+		l.Select(max(0, min(l.current+step, l.Length()-1)))
+	} else if isEnter(key) {
+		canvasOf(l).FocusNext()
+	}
+}
+
+// FocusGained shows no cursor beside the selection.
+func (l *List) FocusGained() {}
+
+type listRow struct {
+	widget.BaseWidget
+	slot *Slot
+}
+
+func (r *listRow) MinSize() fyne.Size                  { return fyne.NewSize(120, 84) }
+func (r *listRow) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.slot.Box) }
+
+func (i Item) object() Object {
+	picture := Badge(i.Glyph, look.Neutral, 34)
+	if i.Person != "" {
+		picture = Avatar(i.Person, 34)
+	}
+	detail := Muted
+	detail.Size = 12.5
+	return Pad(10, 10, TopRow(10, Pad(2, 0, picture), Grow(Column(1,
+		Row(8, Line(i.Title, Strong), Label(i.When, Small)),
+		Line(i.Detail, detail),
+		Inset(4, 0, 0, 0, Row(5, Chips(i.States...)...))))))
+}

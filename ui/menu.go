@@ -1,0 +1,61 @@
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/lang"
+
+	"example.org/lwe/ui/internal/kit"
+)
+
+// menu holds every shortcut, since only a menu's work while a text box has the keyboard.
+func (a *App) menu() *fyne.MainMenu {
+	item := func(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
+		entry := fyne.NewMenuItem(label, func() {
+			action()
+			a.settle()
+		})
+		if key != "" {
+			entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+		}
+		return entry
+	}
+	free := func() bool { return a.canvas().Overlays().Top() == nil }
+	atDesk := func(action func(*desk)) func() {
+		return func() {
+			if a.desk != nil && free() {
+				action(a.desk)
+			}
+		}
+	}
+	var places []*fyne.MenuItem
+	for _, place := range destinations() {
+		places = append(places, item(place.name, place.key, atDesk(func(d *desk) { d.show(place.id) })))
+	}
+	return fyne.NewMainMenu(
+		fyne.NewMenu(lang.L("File"),
+			item(lang.L("New thread"), fyne.KeyN, atDesk(func(d *desk) { d.show(newThreadPage) })),
+			item(lang.L("Open a .lwe or .eml file…"), fyne.KeyO, atDesk(func(d *desk) {
+				a.chooseFile(d.receive, ".lwe", ".eml")
+			})),
+			item(lang.L("Verify a record…"), "", func() { a.chooseFile(a.verify) }),
+			fyne.NewMenuItemSeparator(),
+			item(lang.L("Sync now"), fyne.KeyR, atDesk(func(d *desk) { d.engine.Wake() }))),
+		fyne.NewMenu(lang.L("Go"), places...),
+		fyne.NewMenu(lang.L("Task"),
+			item(lang.L("Start, finish or confirm"), fyne.KeyReturn, a.proceed),
+			item(lang.L("Go to the form"), fyne.KeyE, atDesk(func(d *desk) { d.page().edit() }))))
+}
+
+// proceed presses the main button of whatever is in view.
+func (a *App) proceed() {
+	switch dialog := kit.TopDialog(a.canvas()); {
+	case dialog != nil:
+		dialog.Confirm()
+	case a.canvas().Overlays().Top() != nil:
+	case a.desk != nil:
+		a.desk.page().proceed()
+	case a.login != nil:
+		a.login.main.Tapped(nil)
+	}
+}

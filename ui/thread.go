@@ -1,0 +1,190 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"fyne.io/fyne/v2/lang"
+
+	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
+	"example.org/lwe/ui/internal/form"
+	"example.org/lwe/ui/internal/kit"
+	"example.org/lwe/ui/internal/look"
+)
+
+// threadView is a thread's page: where it is, what has happened, and what the document now holds.
+type threadView struct {
+	plain
+	desk                               *desk
+	id                                 string
+	stop                               context.CancelFunc
+	reload                             func()
+	head, where, history, parts, mails *kit.Slot
+}
+
+func newThreadView(d *desk, t lwe.Thread) *threadView {
+	v := &threadView{desk: d, id: t.ID}
+	v.head, v.where, v.history = kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
+	v.parts, v.mails = kit.NewSlot(), kit.NewSlot()
+	v.object = sheet(v.head.Box, v.where.Box, v.history.Box, v.parts.Box, v.mails.Box)
+	ctx, stop := context.WithCancel(d.ctx)
+	v.stop = stop
+	v.reload = reloader(ctx, d.app, always(func() (lwe.Status, error) { return d.engine.Status(t.ID) }), v.loaded)
+	return v
+}
+
+func (v *threadView) refresh() { v.reload() }
+func (v *threadView) close()   { v.stop() }
+
+func (v *threadView) loaded(s lwe.Status, err error) {
+	if err != nil {
+		v.head.Set(kit.Banner(look.Bad, explain(err)))
+		return
+	}
+	d := v.desk
+	v.name = fmt.Sprintf("%s (%s)", s.Title, threadStatus(s.Thread).Text)
+	bounced := filter(s.Deliveries, func(m lwe.Delivery) bool { return m.State == lwe.Bounced })
+	v.head.Show([]any{s.Thread, s.Origin, s.Warnings, s.Failures, s.SetAside, bounced}, func() kit.Object {
+		return kit.Column(14, v.heading(s), warnings(s.Warnings), v.failures(s), v.setAside(s.SetAside),
+			kit.Each(8, bounced, v.bounce))
+	})
+	var due []kit.Status
+	for _, open := range s.Open {
+		due = append(due, dueStatus(open.Due, d.engine.Now()))
+	}
+	v.where.Show([]any{s.Open, due}, func() kit.Object {
+		return kit.Section(lang.L("Where it is"), nil, kit.Each(8, s.Open, v.openTask))
+	})
+	v.history.Show(s.Steps, func() kit.Object { return kit.Section(lang.L("History"), nil, d.timeline(s.Steps)) })
+	v.parts.Show([]any{s.Entries, s.Files}, func() kit.Object {
+		return kit.Column(14, kit.Section(lang.L("Details"), nil, form.Show(s.Entries)),
+			kit.Section(lang.L("Files"), nil, kit.Each(10, s.Files, v.file)))
+	})
+	mayCancel := s.Owned && s.State == patterns.Running
+	v.mails.Show([]any{s.Deliveries, mayCancel}, func() kit.Object {
+		return kit.Column(14, v.deliveries(s.Deliveries), when(mayCancel, kit.Flow(0, v.cancelButton())))
+	})
+}
+
+func (v *threadView) heading(s lwe.Status) kit.Object {
+	d := v.desk
+	about := fmt.Sprintf(lang.L("Started by %s"), d.who(s.Starter))
+	if s.Owner != s.Starter {
+		about = joined(about, fmt.Sprintf(lang.L("owned by %s"), d.who(s.Owner)))
+	}
+	return kit.Column(8, kit.TopRow(8, kit.Grow(heading(joined(s.Path, s.ID), s.Title)), d.exportButton(s.Thread)),
+		kit.Flow(10, kit.Chip(threadStatus(s.Thread)), kit.Label(about, kit.Small)), originNote(s.Origin))
+}
+
+func (v *threadView) failures(s lwe.Status) kit.Object {
+	if len(s.Failures) == 0 || s.State != patterns.Failed {
+		return nil
+	}
+	d := v.desk
+	remedy := kit.Object(kit.Para(fmt.Sprintf(lang.L("Its owner, %s, can resume or cancel it."), s.Owner), kit.Small))
+	if s.Owned {
+		remedy = kit.Flow(8, button(lang.L("Resume…"), func() {
+			v.intervene(lang.L("Resume this thread?"), lang.L("Resume"), false, d.engine.Resume,
+				lang.L("The thread goes on despite the failure. Your word is signed, and stays in its history."))
+		}), v.cancelButton())
+	}
+	return kit.Banner(look.Bad, lang.L("This thread has failed, and waits for its owner."),
+		kit.Each(6, s.Failures, func(f lwe.Failure) kit.Object {
+			return kit.Column(0, kit.Para(joined(spoken(f.Name), d.who(f.By)), kit.Tag), kit.Prose(sentence(f.Reason), kit.Body))
+		}), remedy)
+}
+
+func (v *threadView) cancelButton() kit.Object {
+	return kit.NewButton(kit.Danger, "", lang.L("Cancel the thread…"), func() {
+		v.intervene(lang.L("Cancel this thread?"), lang.L("Cancel the thread"), true, v.desk.engine.Cancel,
+			lang.L("Every open task is withdrawn. The history stays, and this cannot be undone."))
+	})
+}
+
+func (v *threadView) intervene(title, verb string, danger bool, act func(thread, reason string) error, effect string) {
+	reason := kit.NewEntry("")
+	submits(reason, v.desk.app.ask(question{
+		title: title, verb: verb, danger: danger,
+		body: []kit.Object{kit.Para(effect, kit.Body), kit.Field(lang.L("Your reason, for everyone to see"), reason)},
+		prepare: func() func() error {
+			text := reason.Text
+			return func() error { return act(v.id, text) }
+		},
+		done: v.desk.saying(""),
+	}))
+}
+
+func (v *threadView) setAside(steps []lwe.SetAside) kit.Object {
+	return kit.Each(8, steps, func(s lwe.SetAside) kit.Object {
+		return kit.Banner(look.Warn, fmt.Sprintf(lang.L("A step by %s was set aside, and does not count: %s"), s.By, s.Reason))
+	})
+}
+
+func (v *threadView) openTask(t lwe.OpenTask) kit.Object {
+	d := v.desk
+	return personLine(t.Holder, titled(t.Title, t.Item),
+		fmt.Sprintf(lang.L("With %s since %s"), d.who(t.Holder), brief(t.Since, d.engine.Now())),
+		when(t.Task != "", link("", lang.L("Open task"), func() { d.showTask(t.Task) })),
+		kit.Chip(dueStatus(t.Due, d.engine.Now())))
+}
+
+func (v *threadView) file(f lwe.File) kit.Object {
+	d := v.desk
+	return fileLine(f, link(look.Save, lang.L("Save a copy…"), func() {
+		d.app.saveAs(path.Base(f.Name), func(w io.Writer) error { return d.engine.SaveFile(v.id, f.Name, w) })
+	}))
+}
+
+func (v *threadView) resend() {
+	v.desk.do(lang.L("Queued to be sent again"), func() error { return v.desk.engine.Resend(v.id) })
+}
+
+func (v *threadView) bounce(m lwe.Delivery) kit.Object {
+	return kit.Banner(look.Bad, fmt.Sprintf(lang.L("Mail to %s did not arrive."), m.To),
+		kit.Prose(sentence(m.Note), kit.Body), kit.Flow(0, button(lang.L("Send again"), v.resend)))
+}
+
+func (v *threadView) deliveries(all []lwe.Delivery) kit.Object {
+	unconfirmed := filter(all, func(m lwe.Delivery) bool { return m.State == lwe.Sent })
+	again := when(len(unconfirmed) > 0, link(look.Send, lang.L("Send again"), v.resend))
+	return kit.Section(lang.L("What you sent"), again, kit.Each(8, all, func(m lwe.Delivery) kit.Object {
+		how := lang.L("Signed, not encrypted")
+		if m.State == lwe.Queued {
+			how = lang.L("Waits to be sent")
+		} else if m.Encrypted {
+			how = lang.L("Signed and encrypted")
+		}
+		return kit.Column(2, personLine(m.To, m.To, how, kit.Chip(deliveryStatus(m.State))),
+			indented(when(m.State != lwe.Bounced, kit.Prose(sentence(m.Note), kit.Small))))
+	}))
+}
+
+// timeline shows steps down a line, oldest first.
+func (d *desk) timeline(steps []lwe.Step) kit.Object {
+	return kit.Each(0, steps, func(s lwe.Step) kit.Object {
+		last := s.ID == steps[len(steps)-1].ID
+		var marks []kit.Object
+		for _, mark := range s.Marks {
+			marks = append(marks, kit.Chip(kit.Status{Text: capital(mark), Tone: look.Bad}))
+		}
+		wrote := ""
+		if len(s.Wrote) > 0 {
+			wrote = fmt.Sprintf(lang.L("Changed: %s"), strings.Join(s.Wrote, ", "))
+		}
+		body := kit.Column(5,
+			kit.Column(0,
+				kit.Flow(8, kit.Label(sentence(titled(s.Title, s.Item)), kit.Strong),
+					kit.Chip(kit.Status{Text: spoken(s.Outcome), Tone: look.Accent})),
+				kit.Para(joined(sentence(d.who(s.By)), moment(s.At), wrote), kit.Small)),
+			kit.Flow(5, marks...), when(s.Comment != "", kit.Well(kit.Prose(s.Comment, kit.Body))), d.changes(s.Since))
+		if last {
+			return kit.TopRow(10, kit.Avatar(s.By, 32), kit.Grow(body))
+		}
+		rail := kit.Wide(32, kit.Column(0, kit.Avatar(s.By, 32), kit.Grow(kit.Pad(3, 15, kit.Pad(0, 0, kit.Rule())))))
+		return kit.Panes(10, rail, kit.Grow(kit.Inset(0, 0, 16, 0, body)))
+	})
+}
