@@ -55,6 +55,9 @@ type Server struct {
 
 // OAuth says where an account gets its tokens.
 type OAuth struct {
+	// Provider and Tenant are what the person gave: google, microsoft or an issuer's URL.
+	Provider string `json:"provider,omitempty"`
+	Tenant   string `json:"tenant,omitempty"`
 	ClientID string `json:"client_id"`
 	// ClientSecret is the public "secret" that Google gives to installed applications.
 	ClientSecret string   `json:"client_secret,omitempty"`

@@ -16,6 +16,8 @@ type Graph struct {
 	Mergers  []*Merger
 	mergerAt []*Merger
 	idom     []int
+	// previous lists the activities whose routes lead to each node.
+	previous [][]int
 }
 
 // NewGraph analyses a path that has at least one activity. Routes to activities that do not exist are ignored.
@@ -24,12 +26,12 @@ func NewGraph(p *Path) *Graph {
 	for i, a := range p.Activities {
 		g.Index[a.Name] = i
 	}
-	g.Next = make([][]int, g.Root+1)
+	g.Next, g.previous = make([][]int, g.Root+1), make([][]int, g.Root+1)
 	g.Next[g.Root] = []int{0}
 	for i := range p.Activities {
 		p.Activities[i].Walk(func(r *Route) {
 			if to, ok := g.Index[r.Name]; ok && r.Kind == To && !slices.Contains(g.Next[i], to) {
-				g.Next[i] = append(g.Next[i], to)
+				g.Next[i], g.previous[to] = append(g.Next[i], to), append(g.previous[to], i)
 			}
 		})
 	}
@@ -104,14 +106,10 @@ func (g *Graph) Dominates(a, b int) bool {
 // Leading returns the nodes from which some way leads to target, neither starting at nor passing a blocked node.
 func (g *Graph) Leading(target int, blocked func(int) bool) []bool {
 	leads := make([]bool, len(g.Next))
-	for changed := true; changed; {
-		changed = false
-		for node := g.Root - 1; node >= 0; node-- {
-			if leads[node] || g.Order[node] < 0 || blocked(node) {
-				continue
-			}
-			if slices.ContainsFunc(g.Next[node], func(next int) bool { return next == target || leads[next] }) {
-				leads[node], changed = true, true
+	for queue := []int{target}; len(queue) > 0; queue = queue[1:] {
+		for _, node := range g.previous[queue[0]] {
+			if !leads[node] && g.Order[node] >= 0 && !blocked(node) {
+				leads[node], queue = true, append(queue, node)
 			}
 		}
 	}

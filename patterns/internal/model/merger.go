@@ -117,14 +117,15 @@ func (g *Graph) findFunnels(m *Merger) {
 	}
 }
 
-// spread marks activities for which holds is true, until there are no more.
+// spread marks activities for which holds is true, until there are no more. It may depend on the marks of their successors.
 func (g *Graph) spread(marks []bool, holds func(node int) bool) {
-	for changed := true; changed; {
-		changed = false
-		for node := g.Root - 1; node >= 0; node-- {
-			if !marks[node] && holds(node) {
-				marks[node], changed = true, true
-			}
+	var queue []int
+	for node := range g.Root {
+		queue = append(queue, node)
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if node := queue[0]; !marks[node] && holds(node) {
+			marks[node], queue = true, append(queue, g.previous[node]...)
 		}
 	}
 }

@@ -1,0 +1,82 @@
+// Package client puts one person's LWE together, and runs its rounds of fetching, automatic work and sending.
+package client
+
+import (
+	"sync"
+	"time"
+
+	"example.org/lwe/internal/courier"
+	"example.org/lwe/internal/desk"
+	"example.org/lwe/internal/discover"
+	"example.org/lwe/internal/dispute"
+	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/secrets"
+)
+
+// Config is what a client takes from the world around it.
+type Config struct {
+	Now     func() time.Time
+	Network courier.Network
+	Secrets func(home string) *secrets.Store
+	Finder  *discover.Finder
+}
+
+// Defaults returns the real clock, network and keyring.
+func Defaults() Config {
+	return Config{Now: time.Now, Network: courier.Real(), Secrets: secrets.Open, Finder: discover.NewFinder()}
+}
+
+// Client is one person's LWE on one device. It is safe for concurrent use.
+type Client struct {
+	Config
+	Home  *home.Home
+	Desk  *desk.Desk
+	Vault *secrets.Store
+
+	mu        sync.Mutex
+	listeners map[chan struct{}]bool
+	state     State
+	wake      chan struct{}
+}
+
+// State is how this process's rounds have gone.
+type State struct {
+	Busy     int
+	LastSync time.Time
+	Err      error
+}
+
+// Open opens or makes a home.
+func Open(dir string, config Config) (*Client, error) {
+	c := &Client{Config: config, listeners: map[chan struct{}]bool{}, wake: make(chan struct{}, 1)}
+	var err error
+	if c.Home, err = home.Open(dir, config.Now, home.Hooks{Settle: settle, Changed: c.changed}); err != nil {
+		return nil, err
+	}
+	c.Desk, c.Vault = desk.New(c.Home), config.Secrets(c.Home.Dir)
+	return c, nil
+}
+
+// settle derives everything else from a thread's steps and parts, in the transaction that changed them.
+func settle(tx *home.Tx, id string) {
+	t := tx.Thread(id)
+	dispute.Raise(tx, t)
+	index.Refresh(tx, t)
+	exchange.Plan(tx, t)
+}
+
+// State returns how this process's rounds have gone.
+func (c *Client) State() State {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.state
+}
+
+func (c *Client) setState(change func(*State)) {
+	c.mu.Lock()
+	change(&c.state)
+	c.mu.Unlock()
+	c.changed()
+}

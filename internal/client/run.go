@@ -1,0 +1,121 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.org/lwe/internal/courier"
+	"example.org/lwe/internal/dial"
+	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/home"
+)
+
+const (
+	firstRetry = 2 * time.Second
+	maxRetry   = 5 * time.Minute
+	// signInRetry is long, because providers lock an account that keeps giving a wrong password.
+	signInRetry = 30 * time.Minute
+)
+
+// Wake has [Client.Run] start a round now.
+func (c *Client) Wake() { signal(c.wake) }
+
+// Run does rounds until ctx ends: when mail comes, when there is something to send, when a timer is due, and with
+// back-off after a failure.
+func (c *Client) Run(ctx context.Context, report func(Report, error)) {
+	carrier := courier.New(c.Home, c.Vault, c.Network)
+	carrier.Patient = true
+	defer carrier.Close()
+	changes := c.Changes(ctx)
+	retry := firstRetry
+	for ctx.Err() == nil {
+		before := c.look()
+		done, err := c.round(ctx, carrier)
+		if ctx.Err() != nil {
+			return
+		}
+		report(done, err)
+		pause := c.untilDue(done.later)
+		if err == nil {
+			retry = firstRetry
+		} else {
+			pause, retry = min(pause, retry), min(2*retry, maxRetry)
+			if trouble := new(*dial.Error); errors.As(err, trouble) && (*trouble).Kind == dial.SignIn {
+				pause = signInRetry
+			}
+		}
+		c.wait(ctx, carrier, pause, changes, before, err != nil)
+	}
+}
+
+// untilDue returns how long it is until the next timer.
+func (c *Client) untilDue(later time.Time) time.Duration {
+	pause := maxRetry
+	_ = c.Home.View(func(tx *home.Tx) error { // a store that cannot be read fails the next round
+		for _, due := range []time.Time{later, tx.NextTimer(tx.Now)} {
+			if !due.IsZero() {
+				pause = max(min(pause, due.Sub(tx.Now)), 100*time.Millisecond)
+			}
+		}
+		return nil
+	})
+	return pause
+}
+
+// outlook is what decides whether a change to the home calls for a round.
+type outlook struct {
+	revision int64
+	// setUp changes with the accounts, and steps with every step stored.
+	setUp   string
+	steps   int64
+	hasWork bool
+}
+
+func (c *Client) look() outlook {
+	o, _ := home.Read(c.Home, func(tx *home.Tx) (outlook, error) { // a store that cannot be read fails the next round
+		o := outlook{revision: tx.Revision(), steps: tx.LastStep(), setUp: tx.Setting(signedIn)}
+		o.hasWork = len(tx.AutomaticTasks())+len(tx.DueWants(tx.Now))+len(tx.EndedWork()) > 0
+		for _, a := range tx.Accounts() {
+			o.setUp += fmt.Sprint(" ", a.Address)
+			for _, filing := range []bool{false, true} {
+				pending, _ := exchange.Pending(tx, exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true})
+				o.hasWork = o.hasWork || pending
+			}
+			o.hasWork = o.hasWork || !courier.CaughtUp(tx, a.Address)
+		}
+		return o, nil
+	})
+	return o
+}
+
+// wait returns when there is reason for another round.
+func (c *Client) wait(ctx context.Context, carrier *courier.Courier, pause time.Duration, changes <-chan struct{}, before outlook, failed bool) {
+	ctx, cancel := context.WithTimeout(ctx, pause)
+	mail := make(chan struct{})
+	go func() {
+		defer close(mail)
+		if carrier.Wait(ctx) != nil {
+			_ = c.Network.Sleep(ctx, firstRetry) // a server that drops every connection must not be hammered
+		}
+	}()
+	defer func() {
+		cancel()
+		<-mail
+	}()
+	for {
+		select {
+		case <-mail:
+			return
+		case <-c.wake:
+			return
+		case <-changes:
+			// After a failure there is always work, so only something new cuts the back-off short.
+			now := c.look()
+			if now.setUp != before.setUp || now.hasWork && now.revision != before.revision && (!failed || now.steps != before.steps) {
+				return
+			}
+		}
+	}
+}

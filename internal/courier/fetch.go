@@ -1,0 +1,161 @@
+package courier
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/account"
+	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/keys"
+	"example.org/lwe/internal/mailbox"
+	"example.org/lwe/internal/store"
+)
+
+// maxLooks is how often a tagged mail without a package is looked at again, at doubling intervals: for about a day.
+const maxLooks = 12
+
+// caughtUp names the setting which says that an account's mailbox has been read to its end.
+func caughtUp(address string) string { return "caught up " + address }
+
+// CaughtUp reports whether the account's mailbox has been read to its end since it was set up or rescanned.
+func CaughtUp(tx *home.Tx, address string) bool { return tx.Setting(caughtUp(address)) != "" }
+
+// Rebuilding reports whether the home may still show tasks that another device completed long ago.
+func Rebuilding(tx *home.Tx, address string) bool {
+	return tx.Setting(keys.Restored) != "" && !CaughtUp(tx, address)
+}
+
+// Rescan has the next fetch read the account's whole mailbox.
+func Rescan(tx *home.Tx, address string) {
+	tx.SaveMarks(address, map[string]string{mailbox.Everything: "yes"})
+	tx.SetLocal(caughtUp(address), "")
+}
+
+func glance(head []byte, peeked bool) mailbox.Interest {
+	switch docpkg.Glance(head, peeked) {
+	case docpkg.Related:
+		return mailbox.Take
+	case docpkg.Unsure:
+		return mailbox.Peek
+	default:
+		return mailbox.Skip
+	}
+}
+
+// fetching is one reading of one mailbox.
+type fetching struct {
+	home       *home.Home
+	account    account.Account
+	own        []*docpkg.PrivateKey
+	catchingUp bool
+	packages   int
+}
+
+// Fetch takes in an account's new mail, and returns how many packages it held.
+func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
+	f := &fetching{home: c.home, account: a}
+	var marks mailbox.Marks
+	var doubtful []store.Doubtful
+	if err := c.home.View(func(tx *home.Tx) error {
+		marks, doubtful = tx.Marks(a.Address), tx.DueDoubtful(a.Address, tx.Now)
+		f.own, f.catchingUp = tx.PrivateKeys(), !CaughtUp(tx, a.Address)
+		return nil
+	}); err != nil {
+		return 0, err
+	}
+	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
+		if err := box.Fetch(ctx, marks, glance, func(batch mailbox.Batch) error { return f.take(batch, nil) }); err != nil {
+			return err
+		}
+		return f.lookAgain(ctx, box, doubtful)
+	})
+	if err == nil && f.catchingUp {
+		err = c.home.Update(func(tx *home.Tx) error {
+			if tx.Marks(a.Address)[mailbox.Everything] == "" { // no further rescan was asked for meanwhile
+				tx.SetLocal(caughtUp(a.Address), "yes")
+			}
+			return nil
+		})
+	}
+	return f.packages, err
+}
+
+func (f *fetching) lookAgain(ctx context.Context, box mailbox.Mailbox, doubtful []store.Doubtful) error {
+	if len(doubtful) == 0 {
+		return nil
+	}
+	var places []string
+	for _, d := range doubtful {
+		places = append(places, d.Place)
+	}
+	mails, err := box.Refetch(ctx, places)
+	if err != nil {
+		return err
+	}
+	return f.take(mailbox.Batch{Mails: mails}, doubtful)
+}
+
+// take stores a batch of mails and its marks in one transaction, so that a crash neither skips nor half takes any.
+func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
+	incoming := make([]*exchange.Incoming, len(batch.Mails))
+	for i, mail := range batch.Mails {
+		if mail.Err != nil {
+			continue
+		}
+		var err error
+		if incoming[i], err = exchange.Read(f.home, mail.Raw, f.own); err != nil {
+			return err
+		}
+		batch.Mails[i].Raw = nil
+	}
+	packages := 0
+	err := f.home.Update(func(tx *home.Tx) error {
+		for _, d := range doubtful {
+			tx.RemoveDoubtful(d)
+		}
+		for i, mail := range batch.Mails {
+			looks := 0
+			if j := slices.IndexFunc(doubtful, func(d store.Doubtful) bool { return d.Place == mail.Place }); j >= 0 {
+				looks = doubtful[j].Looks + 1
+			}
+			packages += f.takeMail(tx, mail, incoming[i], looks)
+		}
+		tx.SaveMarks(f.account.Address, batch.Marks)
+		return nil
+	})
+	if err == nil {
+		f.packages += packages
+	}
+	return err
+}
+
+func (f *fetching) takeMail(tx *home.Tx, mail mailbox.Mail, in *exchange.Incoming, looks int) int {
+	address := f.account.Address
+	occasion := "unfetched " + address + " " + mail.Place
+	if mail.Err != nil {
+		tx.Notify(store.Notice{Once: occasion, Problem: true, Text: fmt.Sprintf(
+			"One mail of %s could not be fetched, and was left where it is: %v. If it is for LWE, save it from your "+
+				"mail program and open it with: lwe open FILE", address, mail.Err)})
+		return 0
+	}
+	tx.DismissOccasion(occasion)
+	taken := in.Take(tx, exchange.Source{
+		Address: address, Old: f.catchingUp && !mail.Loose, Common: strings.HasPrefix(f.account.Receive.Scheme, "pop3"),
+	})
+	if taken.LookAgain && looks < maxLooks {
+		// The first look is at the next fetch.
+		due := tx.Now.Add(time.Minute<<looks - time.Minute)
+		tx.SaveDoubtful(store.Doubtful{Account: address, Place: mail.Place, Looks: looks, Due: due})
+	}
+	if taken.File && mail.Loose {
+		for _, thread := range append(taken.Until, "") {
+			tx.AddUnfiled(address, mail.Place, thread)
+		}
+	}
+	return taken.Packages
+}

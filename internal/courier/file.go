@@ -1,0 +1,79 @@
+package courier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"example.org/lwe/internal/account"
+	"example.org/lwe/internal/dial"
+	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/mailbox"
+	"example.org/lwe/internal/store"
+)
+
+// File moves LWE's notes and finished work out of the inbox, and stores the person's own steps in the LWE folder.
+// It reports whether it changed the mailbox. A server that refuses either costs a notice, and nothing else.
+func (c *Courier) File(ctx context.Context, a account.Account) (bool, error) {
+	changed := false
+	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
+		moved, err := c.move(ctx, a, box)
+		if err != nil {
+			return err
+		}
+		appended, err := c.appendOwn(ctx, a, box)
+		changed = moved || appended
+		return err
+	})
+	var refusal *dial.Error
+	if errors.As(err, &refusal) && refusal.Kind == dial.Protocol {
+		return false, c.home.Update(func(tx *home.Tx) error {
+			tx.Notify(store.Notice{Once: "filing " + a.Address + tx.Now.Format("2006-01"), Problem: true, Text: fmt.Sprintf(
+				"LWE could not file its mail in the folder %s of %s, so your other devices may not see your work: %v",
+				mailbox.Folder, a.Address, err)})
+			return nil
+		})
+	}
+	return changed, err
+}
+
+func (c *Courier) move(ctx context.Context, a account.Account, box mailbox.Mailbox) (bool, error) {
+	places, err := home.Read(c.home, func(tx *home.Tx) ([]string, error) { return tx.ReadyToFile(a.Address), nil })
+	if err != nil || len(places) == 0 {
+		return false, err
+	}
+	if err := box.File(ctx, places); err != nil {
+		return false, err
+	}
+	return true, c.home.Update(func(tx *home.Tx) error {
+		for _, place := range places {
+			tx.RemoveUnfiled(a.Address, place)
+		}
+		return nil
+	})
+}
+
+func (c *Courier) appendOwn(ctx context.Context, a account.Account, box mailbox.Mailbox) (appended bool, err error) {
+	round := exchange.Round{Senders: a.Addresses(), Filing: true}
+	limit, err := home.Read(c.home, func(tx *home.Tx) (int64, error) { return packageLimit(tx, a, 0), nil })
+	for err == nil {
+		var letter *store.Letter
+		if letter, err = exchange.Next(c.home, round, limit); letter == nil || err != nil {
+			break
+		}
+		var raw []byte
+		if raw, err = letter.Content.Bytes(); err != nil {
+			break
+		}
+		if err = box.Append(ctx, raw); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+			break
+		}
+		appended = appended || err == nil
+		err = c.home.Update(func(tx *home.Tx) error {
+			exchange.Sent(tx, *letter)
+			return nil
+		})
+	}
+	return appended, err
+}

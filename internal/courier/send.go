@@ -1,0 +1,181 @@
+package courier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/account"
+	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/outbox"
+	"example.org/lwe/internal/store"
+)
+
+const (
+	// linger is how long receipts and progress notes wait for company, where the provider rations mail.
+	linger     = 2 * time.Minute
+	quotaPause = time.Hour
+	// maxSleep is the longest that a single sync waits for the provider's next slot.
+	maxSleep = 65 * time.Second
+	// minPackage is the least to which packages are cut.
+	minPackage = 100_000
+	// staleAfter is the age at which a letter gets a new Date, since some servers refuse an old one.
+	staleAfter = 10 * time.Minute
+)
+
+// The names of an account's settings.
+func pausedUntil(a account.Account) string { return "paused " + a.Address }
+func learntLimit(a account.Account) string { return "package limit " + a.Address }
+
+// packageLimit returns how large a package may be, given the largest mail that the server says it takes.
+func packageLimit(tx *home.Tx, a account.Account, maxMail int64) int64 {
+	limit := int64(exchange.MaxPackage)
+	if learnt, err := strconv.ParseInt(tx.Setting(learntLimit(a)), 10, 64); err == nil {
+		limit = min(limit, learnt)
+	}
+	if maxMail > 0 {
+		limit = min(limit, (maxMail-32<<10)*72/100) // base64 with its line ends costs 37%
+	}
+	return max(limit, minPackage)
+}
+
+// sending is one run through one account's queue.
+type sending struct {
+	*Courier
+	account account.Account
+	round   exchange.Round
+	sender  outbox.Sender
+	sent    int
+}
+
+// Send submits an account's letters, as fast as its provider allows. It returns how many went, and when those that
+// have to wait may go.
+func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later time.Time, err error) {
+	s := &sending{Courier: c, account: a, round: exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}}
+	if perMinute, _ := a.Limits(); perMinute > 0 {
+		s.round.Linger = linger
+	}
+	defer func() {
+		if s.sender != nil {
+			_ = s.sender.Close() // what the server has taken stays taken, even if QUIT fails
+		}
+	}()
+	for {
+		pending := false
+		var wait time.Duration
+		if err := c.home.View(func(tx *home.Tx) error {
+			if pending, later = exchange.Pending(tx, s.round); pending {
+				later = s.nextSlot(tx)
+				wait = later.Sub(tx.Now)
+			}
+			return nil
+		}); err != nil || !pending || wait > 0 && (c.Patient || wait > maxSleep) {
+			return s.sent, later, err
+		}
+		if wait > 0 {
+			err = c.network.Sleep(ctx, wait)
+		} else {
+			err = s.sendOne(ctx)
+		}
+		if err != nil {
+			return s.sent, time.Time{}, err
+		}
+	}
+}
+
+// nextSlot returns when the account may next send.
+func (s *sending) nextSlot(tx *home.Tx) time.Time {
+	slot := tx.Now
+	if perMinute, perDay := s.account.Limits(); perMinute+perDay > 0 {
+		var sent []time.Time
+		for _, address := range s.round.Senders {
+			sent = append(sent, tx.SentSince(address, tx.Now.Add(-24*time.Hour))...)
+		}
+		// A clock that was set back must not hold the queue for longer than a limit does.
+		sent = slices.DeleteFunc(sent, func(t time.Time) bool { return t.After(tx.Now.Add(time.Minute)) })
+		slot = outbox.NextSlot(sent, perMinute, perDay, tx.Now)
+	}
+	if paused := tx.Time(pausedUntil(s.account)); paused.After(slot) && paused.Sub(tx.Now) <= quotaPause {
+		return paused
+	}
+	return slot
+}
+
+// Hold says why an account's mail has to wait, or returns "".
+func Hold(tx *home.Tx, a account.Account) string {
+	s := &sending{account: a, round: exchange.Round{Senders: a.Addresses()}}
+	if slot := s.nextSlot(tx); slot.Sub(tx.Now) > maxSleep {
+		return "your provider allows no more mail for now; LWE sends it after " + slot.In(tx.Now.Location()).Format("2 Jan 15:04")
+	}
+	return ""
+}
+
+// Unpause lets an account send again before its pause for a quota has run out.
+func Unpause(tx *home.Tx, a account.Account) { tx.SetLocal(pausedUntil(a), "") }
+
+func (s *sending) sendOne(ctx context.Context) (err error) {
+	if s.sender == nil {
+		if s.sender, err = s.network.Sender(ctx, s.account, Credential(s.secrets, s.account, s.home.Now)); err != nil {
+			s.sender = nil
+			return err
+		}
+	}
+	limit, err := home.Read(s.home, func(tx *home.Tx) (int64, error) { return packageLimit(tx, s.account, s.sender.MaxSize()), nil })
+	if err != nil {
+		return err
+	}
+	letter, err := exchange.Next(s.home, s.round, limit)
+	var unpackable *exchange.PackError
+	if errors.As(err, &unpackable) {
+		s.round.Tried[unpackable.Pair] = true
+		return nil
+	}
+	if letter == nil || err != nil {
+		return err
+	}
+	raw, err := letter.Content.Bytes()
+	if err != nil {
+		return err
+	}
+	if now := s.home.Now(); now.Sub(letter.Made).Abs() > staleAfter {
+		raw = docpkg.Redate(raw, now)
+	}
+	var refusal *outbox.Refusal
+	if err := s.sender.Send(ctx, letter.Sender, letter.Peer, raw); err != nil && !errors.As(err, &refusal) {
+		return err // it may or may not have gone, and the same bytes go again
+	}
+	return s.home.Update(func(tx *home.Tx) error {
+		if refusal != nil {
+			s.refused(tx, *letter, refusal, limit)
+			return nil
+		}
+		s.sent++
+		exchange.Sent(tx, *letter)
+		return nil
+	})
+}
+
+func (s *sending) refused(tx *home.Tx, letter store.Letter, refusal *outbox.Refusal, limit int64) {
+	size := min(limit, letter.Content.Size*72/100)
+	switch {
+	case refusal.Verdict == outbox.Quota:
+		tx.SetTime(pausedUntil(s.account), tx.Now.Add(quotaPause))
+		tx.Notify(store.Notice{Once: "quota " + s.account.Address + tx.Now.Format(time.DateOnly), Problem: true, Text: fmt.Sprintf(
+			"LWE has paused the mail of %s for an hour, and nothing is lost: %v", s.account.Address, refusal)})
+		return
+	case refusal.Verdict == outbox.TooLarge && size > minPackage && len(letter.Items) > 0:
+		tx.SetLocal(learntLimit(s.account), strconv.FormatInt(size/2, 10))
+		exchange.Unpack(tx, letter)
+		return
+	case refusal.Verdict == outbox.Later:
+		exchange.Deferred(tx, letter, refusal.Error())
+	default:
+		exchange.Refused(tx, letter, refusal.Error())
+	}
+	s.round.Tried[store.Pair{Sender: letter.Sender, Peer: letter.Peer}] = true
+}

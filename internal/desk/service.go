@@ -1,0 +1,165 @@
+package desk
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/merge"
+	"example.org/lwe/internal/sandbox"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+// maxServiceRead is the sandbox's own limit on one file, applied before the file is read.
+const maxServiceRead = 32 << 20
+
+// runService runs one of the path's services on the job's sheet and files, and returns the outcome that it names.
+func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name string, merging bool) (string, error) {
+	script := "services/" + name + ".lua"
+	task, err := json.Marshal(struct {
+		Thread   string `json:"thread"`
+		Activity string `json:"activity"`
+		Holder   string `json:"holder"`
+		Item     string `json:"item,omitempty"`
+	}{home.Short(job.Line.Thread), job.Task.Activity, job.Task.Holder, job.Task.Item})
+	if err != nil {
+		return "", err
+	}
+	run := sandbox.Job{
+		Name: script, Source: src.path.Service(name), Doc: docOf(job.Sheet), Task: task,
+		Files: &serviceFiles{home: d.home, files: &job.Work.Files, mayWrite: job.Sheet.MayWrite},
+	}
+	if merging {
+		run.Merge = &sandbox.MergeInput{Base: src.branch(patterns.Branch{Sheet: src.base})}
+		for _, branch := range src.branches {
+			run.Merge.Branches = append(run.Merge.Branches, src.branch(branch))
+		}
+		// A clashing field is nil for the service, so that whatever value it gives settles it.
+		run.Doc, _ = job.Sheet.WithoutRivals().MarshalJSON()
+	}
+	result, err := sandbox.Run(ctx, run)
+	if err != nil {
+		return "", err
+	}
+	var before, after patterns.Value
+	if err = json.Unmarshal(run.Doc, &before); err == nil {
+		err = json.Unmarshal(result.Doc, &after)
+	}
+	if err == nil {
+		err = job.Sheet.Absorb(before, after)
+	}
+	if err == nil && !merging && (result.Outcome != "" || job.Task.Auto) {
+		result.Outcome, err = job.Task.Outcome(result.Outcome)
+	}
+	if err != nil {
+		return "", &sandbox.Error{Script: script, Message: err.Error()}
+	}
+	return result.Outcome, nil
+}
+
+func docOf(sheet *patterns.Sheet) json.RawMessage {
+	data, _ := sheet.Doc().MarshalJSON() // a Value always marshals
+	return data
+}
+
+// branch gives a merging service one branch's copy to read.
+func (s *sources) branch(b patterns.Branch) sandbox.Branch {
+	var files []store.WorkFile
+	for _, file := range b.Sheet.Files() {
+		files = append(files, store.WorkFile{Name: file.Name, Content: s.contents[file.Versions[0]]})
+	}
+	return sandbox.Branch{
+		By: b.By, Activity: b.Activity, Doc: docOf(b.Sheet),
+		Files: &serviceFiles{files: &files, mayWrite: func(string) bool { return false }},
+	}
+}
+
+// serviceFiles grants a service the files of its view, and no others.
+type serviceFiles struct {
+	home     *home.Home
+	files    *[]store.WorkFile
+	mayWrite func(name string) bool
+}
+
+func (s *serviceFiles) List() ([]string, error) {
+	names := []string{}
+	for _, file := range *s.files {
+		if file.Content.Sum != "" {
+			names = append(names, file.Name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func (s *serviceFiles) find(name string) *store.WorkFile {
+	if i := slices.IndexFunc(*s.files, func(f store.WorkFile) bool { return f.Name == name }); i >= 0 {
+		return &(*s.files)[i]
+	}
+	return nil
+}
+
+func (s *serviceFiles) Read(name string) ([]byte, error) {
+	if err := docpkg.CheckFileName(name); err != nil {
+		return nil, err
+	}
+	file := s.find(name)
+	if file == nil || file.Content.Sum == "" {
+		return nil, fs.ErrNotExist
+	}
+	if file.Content.Size > maxServiceRead {
+		return nil, fmt.Errorf("%s is larger than the %d MB that a service may read", name, maxServiceRead>>20)
+	}
+	return file.Content.Bytes()
+}
+
+func (s *serviceFiles) writable(name string) error {
+	if err := docpkg.CheckFileName(name); err != nil {
+		return err
+	}
+	if !s.mayWrite(name) {
+		return fmt.Errorf("this activity may not change %s; list it under edit in path.yaml", name)
+	}
+	return nil
+}
+
+func (s *serviceFiles) Write(name string, data []byte) error {
+	if err := s.writable(name); err != nil {
+		return err
+	}
+	file := s.find(name)
+	if file == nil || file.Content.Sum == "" {
+		names, _ := s.List()
+		for _, other := range names {
+			if err := docpkg.CheckFileNames([]string{other, name}); err != nil {
+				return err
+			}
+		}
+	}
+	content, err := s.home.Prepare(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	if file == nil {
+		*s.files = append(*s.files, store.WorkFile{Name: name, Content: content})
+	} else if file.Content = content; len(file.Rivals) > 0 && !merge.HasMarkers(data) {
+		file.Rivals = nil
+	}
+	return nil
+}
+
+func (s *serviceFiles) Remove(name string) error {
+	if err := s.writable(name); err != nil {
+		return err
+	}
+	if file := s.find(name); file != nil {
+		file.Content, file.Rivals = store.Content{}, nil
+	}
+	return nil
+}

@@ -1,0 +1,218 @@
+package exchange
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/keys"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+// Incoming is a mail whose packages have been opened.
+type Incoming struct {
+	mail     *docpkg.Mail
+	packages []openedPackage
+	// unreadable says why the mail itself could not be read.
+	unreadable error
+	sum        string
+}
+
+type openedPackage struct {
+	parcel *Parcel
+	err    error
+	sum    string
+}
+
+func sumOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Read does the slow work on a mail, outside any transaction. Its error is a failure of this device, never of the mail.
+func Read(h *home.Home, raw []byte, own []*docpkg.PrivateKey) (*Incoming, error) {
+	mail, err := docpkg.ReadMail(raw)
+	if err != nil {
+		return &Incoming{mail: &docpkg.Mail{}, unreadable: err, sum: sumOf(raw)}, nil
+	}
+	return readPackages(h, mail, own)
+}
+
+// ReadFile is [Read] for a file, which may be a mail or a bare package.
+func ReadFile(h *home.Home, data []byte, own []*docpkg.PrivateKey) (*Incoming, error) {
+	in, err := readPackages(h, &docpkg.Mail{Packages: [][]byte{data}}, own)
+	if err != nil || len(in.packages) > 0 {
+		return in, err
+	}
+	return Read(h, data, own)
+}
+
+func readPackages(h *home.Home, mail *docpkg.Mail, own []*docpkg.PrivateKey) (*Incoming, error) {
+	in := &Incoming{mail: mail}
+	for _, data := range mail.Packages {
+		parcel, err := Open(h, bytes.NewReader(data), own)
+		switch {
+		case errors.Is(err, errStorage):
+			return nil, err
+		case errors.Is(err, docpkg.ErrNotPackage):
+		default:
+			in.packages = append(in.packages, openedPackage{parcel, err, sumOf(data)})
+		}
+	}
+	mail.Packages, mail.Attachments = nil, nil
+	return in, nil
+}
+
+// Source says where a mail was found.
+type Source struct {
+	// Address is that of the account.
+	Address string
+	// Old says that it lay outside the inbox when the whole mailbox was read, so that a device has probably dealt with it.
+	Old bool
+	// Common says that the mailbox may hold everybody's mail, as Mailpit's does.
+	Common bool
+}
+
+// Taken says what became of a mail.
+type Taken struct {
+	// Packages counts those that were meant for this person and stored, and Threads lists what they concerned.
+	Packages int
+	Threads  []string
+	// File says that the mail is LWE's own and all of it has taken effect. Until lists the threads whose tasks keep it
+	// in the inbox.
+	File  bool
+	Until []string
+	// LookAgain says that it bears LWE's tag and holds no package, as when a virus scanner has put in a placeholder.
+	LookAgain bool
+	// SetAside holds the reason for each package that was.
+	SetAside []string
+}
+
+// Take stores what a mail holds, or tells the person why not.
+func (in *Incoming) Take(tx *home.Tx, from Source) Taken {
+	mail := in.mail
+	var taken Taken
+	switch {
+	case in.unreadable != nil:
+		text := fmt.Sprintf("A mail that may be for LWE could not be read, and was left where it is: %v.", in.unreadable)
+		tx.Notify(store.Notice{Once: "unreadable " + in.sum, Problem: true, Text: text})
+		taken.SetAside = append(taken.SetAside, text)
+	case mail.Bounce != nil:
+		takeBounce(tx, mail.Bounce)
+	case len(in.packages) == 0:
+		taken.LookAgain = mail.Tagged
+	default:
+		taken.File = true
+	}
+	for _, opened := range in.packages {
+		p := opened.parcel
+		if opened.err != nil || p.Flaw != nil || !tx.Mine(p.To) {
+			taken.File = false
+			if reason := in.setAside(tx, opened, from); reason != "" {
+				taken.SetAside = append(taken.SetAside, reason)
+			}
+			continue
+		}
+		answered := !tx.SetTaken(opened.sum[:32]) || from.Old && tx.Setting(keys.Restored) != ""
+		// A mail that a colleague forwarded is theirs, and stays where it is.
+		taken.File = take(tx, p, answered) && taken.File && mail.From == p.From
+		taken.Packages++
+		for _, section := range p.Threads {
+			if len(section.Steps)+len(section.Pieces) > 0 && !slices.Contains(taken.Threads, section.Thread) {
+				taken.Threads = append(taken.Threads, section.Thread)
+			}
+		}
+	}
+	if !mail.Automatic {
+		taken.Until = slices.DeleteFunc(slices.Clone(taken.Threads), func(thread string) bool {
+			return mail.Tag != "" && home.Short(thread) != mail.Tag
+		})
+	}
+	return taken
+}
+
+// setAside tells the person why a package has no effect, and the owner too, or else the sender who can tell the owner.
+// It returns the reason, or "" for a package that is none of this person's business.
+func (in *Incoming) setAside(tx *home.Tx, opened openedPackage, from Source) string {
+	mail, p := in.mail, opened.parcel
+	sender, thread, forMe := mail.From, mail.Tag, slices.ContainsFunc(mail.To, tx.Mine) || len(mail.To) == 0
+	if opened.err == nil {
+		if sender, forMe = p.From, tx.Mine(p.To); len(p.Threads) > 0 {
+			thread = p.Threads[0].Thread
+		}
+	}
+	if !forMe && (from.Common || tx.Mine(sender)) {
+		return "" // someone else's mail in a common mailbox, or a copy of what this person sent
+	}
+	if errors.Is(opened.err, docpkg.ErrNoKey) && forMe {
+		return in.lackKey(tx, from)
+	}
+	var reason string
+	switch {
+	case errors.Is(opened.err, docpkg.ErrNoKey):
+		reason = "it is encrypted for someone else"
+	case opened.err != nil:
+		reason = opened.err.Error()
+	case p.To == "":
+		return "This is an exported record, not a package for you. Check it with: lwe verify FILE"
+	case !forMe:
+		reason = fmt.Sprintf("it is meant for %.100s", p.To)
+	default:
+		reason = p.Flaw.Error()
+	}
+	origin := "A package"
+	if sender != "" {
+		origin += " from " + sender
+	}
+	text := fmt.Sprintf("%s was set aside and has no effect: %s.", origin, reason)
+	notice := store.Notice{Once: "package " + opened.sum, Problem: true, Text: text}
+	t := knownThread(tx, thread)
+	if t != nil {
+		notice.Thread = t.ID()
+	}
+	if !tx.Notify(notice) || from.Old || thread == "" || errors.Is(opened.err, docpkg.ErrNewer) {
+		return text
+	}
+	report := fmt.Sprintf("a package from %s was set aside: %s", sender, reason)
+	if t == nil || !tellOwner(tx, t, report) && !tx.Mine(t.Owner()) {
+		replyOnce(tx, from, sender, store.Note{Thread: thread, Kind: store.NoteReport, Item: report})
+	}
+	return text
+}
+
+// lackKey deals with a package for this person that none of their keys opens: the sender is sent the key that is here.
+func (in *Incoming) lackKey(tx *home.Tx, from Source) string {
+	sender := in.mail.From
+	text := fmt.Sprintf("Mail from %s is encrypted to a key that this home lacks. If you have a backup of your key, restore it "+
+		"with lwe key restore. If not, LWE has sent them your new key; once they accept it, they send your tasks again.", sender)
+	if from.Old || tx.Mine(sender) {
+		sender, text = "", "Your mailbox holds earlier LWE work, encrypted to a key that this home lacks. "+
+			"To have it here, restore that key's backup: lwe key restore FILE"
+	}
+	own := ""
+	if key, err := tx.SigningKey(from.Address); err == nil {
+		own = key.Public().Fingerprint()
+	}
+	tx.Notify(store.Notice{Once: "no key " + own + sender, Problem: true, Text: text})
+	replyOnce(tx, from, sender, store.Note{Kind: store.NoteHello})
+	return text
+}
+
+// replyOnce answers a mail whose sender is unproven at most once a day, so that it cannot be used to pester anyone.
+func replyOnce(tx *home.Tx, from Source, sender string, note store.Note) {
+	address, err := patterns.Address(sender)
+	setting := fmt.Sprintf("replied %s %s", note.Kind, address)
+	if err != nil || tx.Mine(address) || tx.Now.Sub(tx.Time(setting)).Abs() < 24*time.Hour {
+		return
+	}
+	tx.SetTime(setting, tx.Now)
+	note.Sender, note.Peer = from.Address, address
+	tx.Tell(note)
+}

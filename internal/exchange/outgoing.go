@@ -1,0 +1,201 @@
+package exchange
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/store"
+)
+
+// MaxPackage is the size of the largest package, which base64 takes to just under the usual 25 MB of a mail.
+const MaxPackage = 17_000_000
+
+// Round says which letters are wanted now.
+type Round struct {
+	// Senders are the addresses of one account.
+	Senders []string
+	// Filing selects what goes to the person's own LWE folder instead of what goes to others.
+	Filing bool
+	// Patient leaves a deferred letter until its time, and lets receipts and progress notes linger for Linger so that
+	// more can join them.
+	Patient bool
+	Linger  time.Duration
+	// Tried holds the peers who have been refused in this round.
+	Tried map[store.Pair]bool
+}
+
+func (r Round) covers(pair store.Pair) bool {
+	return slices.Contains(r.Senders, pair.Sender) && r.Filing == (pair.Peer == pair.Sender) && !r.Tried[pair]
+}
+
+// waiting is what is queued between two people.
+type waiting struct {
+	pair  store.Pair
+	links []store.Link
+	notes []store.Note
+}
+
+// Pending reports whether there is a letter for the round, and otherwise when lingering notes will make one.
+func Pending(tx *home.Tx, r Round) (pending bool, later time.Time) {
+	letter, next, later := r.next(tx)
+	return letter != nil || next != nil, later
+}
+
+// next returns a letter that is packed already, or else what to pack.
+func (r Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later time.Time) {
+	busy := map[store.Pair]bool{}
+	for _, unsent := range tx.UnsentLetters() {
+		pair := store.Pair{Sender: unsent.Sender, Peer: unsent.Peer}
+		if busy[pair] = true; r.covers(pair) && (!r.Patient || !unsent.RetryAt.After(tx.Now)) {
+			unsent.Content = tx.Load(unsent.Content)
+			return &unsent, nil, later
+		}
+	}
+	links := map[store.Pair][]store.Link{}
+	var urgent, others []store.Pair
+	for _, link := range tx.QueuedLinks() {
+		pair := store.Pair{Sender: link.Sender, Peer: link.Peer}
+		if links[pair] = append(links[pair], link); link.Urgent {
+			urgent = append(urgent, pair)
+		} else {
+			others = append(others, pair)
+		}
+	}
+	for _, pair := range slices.Concat(urgent, others, tx.PairsWithNotes()) {
+		if busy[pair] || !r.covers(pair) {
+			continue
+		}
+		busy[pair] = true
+		w := sendable(tx, waiting{pair, links[pair], tx.Notes(pair.Sender, pair.Peer)})
+		if len(w.links)+len(w.notes) == 0 {
+			continue
+		}
+		due := w.due(r.Linger)
+		if !r.Patient || r.Filing || !due.After(tx.Now) || due.After(tx.Now.Add(r.Linger)) {
+			return nil, &w, later
+		}
+		if later.IsZero() || due.Before(later) {
+			later = due
+		}
+	}
+	return nil, nil, later
+}
+
+// sendable leaves out whatever concerns a confidential thread, while the peer's key is unknown.
+func sendable(tx *home.Tx, w waiting) waiting {
+	if _, known := tx.PinnedKey(w.pair.Peer); known {
+		return w
+	}
+	held := func(thread string) bool { return thread != "" && withheld(tx, tx.Thread(thread), w.pair.Peer) }
+	w.links = slices.DeleteFunc(w.links, func(l store.Link) bool { return held(l.Thread) })
+	w.notes = slices.DeleteFunc(w.notes, func(n store.Note) bool { return held(n.Thread) })
+	return w
+}
+
+// due returns when the mail has to go: at once if anyone waits for it.
+func (w waiting) due(linger time.Duration) time.Time {
+	var times []time.Time
+	for _, link := range w.links {
+		if times = append(times, link.Since.Add(linger)); link.Urgent {
+			return time.Time{}
+		}
+	}
+	for _, note := range w.notes {
+		if times = append(times, note.Since.Add(linger)); note.Kind != store.NoteGot {
+			return time.Time{}
+		}
+	}
+	return slices.MinFunc(times, time.Time.Compare)
+}
+
+// Next returns the next letter of the round, or nil, packing one of at most limit bytes of package if none is packed.
+// A packed letter is stored, so that every try sends the same bytes. The caller must hold the home's mail lock.
+func Next(h *home.Home, r Round, limit int64) (*store.Letter, error) {
+	var packed *store.Letter
+	p, err := home.Change(h, func(tx *home.Tx) (*packing, error) {
+		var next *waiting
+		if packed, next, _ = r.next(tx); next == nil {
+			return nil, nil
+		}
+		return gather(tx, *next, limit)
+	})
+	if p == nil {
+		return packed, err
+	}
+	letter, err := p.pack(h)
+	var unpackable *PackError
+	if errors.As(err, &unpackable) {
+		return nil, errors.Join(err, h.Update(unpackable.notify))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return letter, h.Update(func(tx *home.Tx) error {
+		p.commit(tx)
+		letter.Made = tx.Now
+		tx.SaveLetter(*letter)
+		return nil
+	})
+}
+
+// PackError says that what is queued for one peer cannot be packed, as when their key is revoked. It stays queued,
+// the person has been told, and mail to others can go on.
+type PackError struct {
+	Pair store.Pair
+	err  error
+}
+
+func (e *PackError) Error() string {
+	return fmt.Sprintf("the mail for %s cannot be packed, and stays queued: %v", e.Pair.Peer, e.err)
+}
+
+func (e *PackError) notify(tx *home.Tx) error {
+	tx.Notify(store.Notice{Once: e.Error(), Contact: e.Pair.Peer, Problem: true, Text: "LWE reports that " + e.Error()})
+	return nil
+}
+
+// pack does the slow work, outside any transaction.
+func (p *packing) pack(h *home.Home) (*store.Letter, error) {
+	var pkg bytes.Buffer
+	pkg.Grow(int(p.limit - max(p.room, 0)))
+	err := docpkg.Pack(&pkg, &p.manifest, func(piece docpkg.Piece) (io.ReadCloser, error) {
+		return p.contents[piece.Hash].OpenRange(piece.Offset, piece.Length)
+	}, p.signer, p.readers...)
+	if err != nil {
+		return nil, &PackError{p.pair, err}
+	}
+	id := make([]byte, 16)
+	_, _ = rand.Read(id) // never fails
+	p.mail.ID, p.mail.Package = hex.EncodeToString(id), pkg.Bytes()
+	letter := &store.Letter{ID: p.mail.ID, Sender: p.pair.Sender, Peer: p.pair.Peer, Items: p.letterItems, Asked: p.asked}
+	letter.Content, err = h.Prepare(bytes.NewReader(p.mail.Bytes()))
+	return letter, err
+}
+
+// commit takes what has been packed off the queue.
+func (p *packing) commit(tx *home.Tx) {
+	for _, note := range p.notes {
+		tx.RemoveNote(note)
+	}
+	for _, item := range p.items {
+		if now, _ := tx.Item(item.Thread, item.Peer, item.Hash); now.State == store.Queued {
+			tx.SaveItem(item)
+		}
+	}
+	for _, thread := range p.threads {
+		link := tx.Link(thread, p.pair.Peer)
+		link.Encrypted, link.Invited = len(p.readers) > 0, false
+		if !slices.ContainsFunc(tx.Unconfirmed(thread, link.Peer), func(i store.Item) bool { return i.State == store.Queued }) {
+			link.Urgent, link.Since = false, time.Time{}
+		}
+		tx.SaveLink(link)
+	}
+}

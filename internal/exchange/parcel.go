@@ -1,0 +1,119 @@
+package exchange
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/keys"
+	"example.org/lwe/internal/library"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+// Parcel is a package in which every signature and every whole part has been checked. Whose keys those are, and what
+// the steps mean, is decided when it is taken into a home.
+type Parcel struct {
+	*docpkg.Package
+	// Flaw says why the package must be set aside whole, though its sender did sign it.
+	Flaw      error
+	keys      map[store.Signer]*docpkg.PublicKey
+	handovers []store.Handover
+	steps     map[string][]store.Step
+	pieces    map[string][]piece
+	paths     []publication
+}
+
+type piece struct {
+	docpkg.Piece
+	content store.Content
+}
+
+type publication struct {
+	sealed docpkg.Sealed
+	library.Publication
+	path *patterns.Path
+}
+
+// errStorage marks a failure of this device, which is no reason to set a package aside.
+var errStorage = errors.New("the package could not be stored")
+
+// Open checks a package and takes in its content, outside any transaction.
+func Open(h *home.Home, r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, error) {
+	pkg, err := docpkg.Unpack(r, own)
+	if err != nil {
+		return nil, err
+	}
+	p := &Parcel{
+		Package: pkg, keys: map[store.Signer]*docpkg.PublicKey{}, handovers: keys.ReadHandovers(pkg.Handovers),
+		steps: map[string][]store.Step{}, pieces: map[string][]piece{},
+	}
+	if from, err := patterns.Address(pkg.From); err != nil || from != pkg.From {
+		return nil, docpkg.ErrAltered
+	}
+	if p.Flaw = p.verify(); p.Flaw != nil {
+		return p, nil
+	}
+	err = pkg.Pieces(func(thread string, described docpkg.Piece, r io.Reader) error {
+		content, err := h.Prepare(r)
+		if err != nil && !errors.Is(err, docpkg.ErrAltered) {
+			return fmt.Errorf("%w: %w", errStorage, err)
+		}
+		if err == nil && described.Length == described.Size && p.Flaw == nil && !matches(described, content) {
+			p.Flaw = fmt.Errorf("%.100s in it is not what %s wrote", described.Part, described.By)
+		}
+		p.pieces[thread] = append(p.pieces[thread], piece{described, content})
+		return err
+	})
+	return p, err
+}
+
+// matches reports whether content is the whole part that a piece describes.
+func matches(described docpkg.Piece, content store.Content) bool {
+	r, err := content.Open()
+	if err != nil {
+		return false
+	}
+	defer r.Close()
+	hash, err := docpkg.HashPart(described.Salt, described.By, described.Part, r)
+	return err == nil && hash == described.Hash
+}
+
+func (p *Parcel) verify() error {
+	for _, claimed := range p.Keys {
+		if public, err := docpkg.ParsePublicKey(claimed.Key); err == nil {
+			p.keys[store.Signer{Address: claimed.Address, Fingerprint: public.Fingerprint()}] = public
+		}
+	}
+	signed := func(sealed docpkg.Sealed, by, fingerprint string) bool {
+		address, err := patterns.Address(by)
+		key := p.keys[store.Signer{Address: by, Fingerprint: fingerprint}]
+		return err == nil && address == by && key != nil && sealed.Verify(key) == nil
+	}
+	for _, section := range p.Threads {
+		for _, sealed := range section.Steps {
+			step, err := patterns.ParseStep(sealed.Body)
+			if err != nil && !errors.Is(err, patterns.ErrNewer) {
+				return fmt.Errorf("a step in it cannot be read: %w", err)
+			}
+			if !signed(sealed, step.By, step.Key) {
+				return fmt.Errorf("a step in the name of %.100s was changed after it was signed, or was never signed by them", step.By)
+			}
+			p.steps[section.Thread] = append(p.steps[section.Thread],
+				store.Step{Sealed: sealed, Thread: section.Thread, ID: sealed.ID(), Author: step.By, Key: step.Key})
+		}
+	}
+	for _, sealed := range p.Paths {
+		published, path, err := library.Parse(sealed.Body)
+		if err != nil {
+			return fmt.Errorf("a path in it cannot be used: %w", err)
+		}
+		if !signed(sealed, published.By, published.Key) {
+			return fmt.Errorf("a path in it was changed after %.100s published it", published.By)
+		}
+		p.paths = append(p.paths, publication{sealed, published, path})
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+// Package exchange is the protocol between clients: what to send to whom, packing it, taking in what arrives, and
+// receipts, requests and resends. It touches no network. docs/format-exchange.md describes the protocol.
+package exchange
+
+import (
+	"fmt"
+	"slices"
+
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+// Plan compares what a thread requires of the person with what the ledger says has been sent, and queues the rest.
+// It also lists what the person lacks. It can be run any number of times.
+func Plan(tx *home.Tx, t *patterns.Thread) {
+	reportRejections(tx, t)
+	for _, me := range tx.Addresses() {
+		if !t.TakesPart(me) {
+			continue
+		}
+		for _, duty := range t.Duties(me) {
+			if !tx.Mine(duty.To) {
+				owe(tx, t, me, duty)
+			}
+		}
+		owe(tx, t, me, ownWork(t, me))
+	}
+	for _, link := range tx.Links(t.ID()) {
+		confirmSeen(tx, t, link)
+	}
+	planWants(tx, t)
+}
+
+// ownWork is the duty to one's other devices: the steps that one signed, and the parts that they wrote.
+func ownWork(t *patterns.Thread, me string) patterns.Duty {
+	duty := patterns.Duty{To: me}
+	for _, event := range t.History() {
+		if event.By == me {
+			duty.Steps, duty.Parts = append(duty.Steps, event.ID), append(duty.Parts, event.Writes...)
+		}
+	}
+	return duty
+}
+
+// owe queues what a peer lacks of a duty. Whoever must hear of one step is sent all that they are not known to have,
+// since a step cannot be judged without its ancestry.
+func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
+	has := tx.Ledger(t.ID(), duty.To)
+	var seen map[string]bool
+	if duty.To != me {
+		seen = t.SeenBy(duty.To)
+	}
+	lacks := func(hash string) bool { return !has[hash] && !seen[hash] }
+	var items []store.Item
+	for _, v := range duty.Parts {
+		if lacks(v.Hash) && tx.Holds(t.ID(), v) {
+			items = append(items, store.Item{Hash: v.Hash, Part: true})
+		}
+	}
+	if len(items) == 0 && !slices.ContainsFunc(duty.Steps, lacks) {
+		return
+	}
+	for _, step := range append(t.Steps(), duty.Steps...) {
+		if lacks(step) {
+			items = append(items, store.Item{Hash: step})
+		}
+	}
+	urgent := t.State() != patterns.Running || slices.ContainsFunc(t.Tasks(), func(task patterns.Task) bool { return task.Holder == duty.To })
+	queue(tx, t, store.Pair{Sender: me, Peer: duty.To}, items, urgent)
+}
+
+// queue enters items in a link's ledger.
+func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item, urgent bool) {
+	link := tx.Link(t.ID(), pair.Peer)
+	link.Sender, link.Resends = pair.Sender, 0
+	state := store.Queued
+	switch {
+	case tx.Filed(t.ID()) && pair.Peer == pair.Sender:
+		state = store.Confirmed
+	case tx.Filed(t.ID()):
+		// The device that made the step has sent it. If no receipt shows that it did, this one will.
+		state, link.ResendAt = store.Sent, tx.Now.Add(resendAfter(0))
+	default:
+		if link.Urgent = link.Urgent || urgent; link.Since.IsZero() {
+			link.Since = tx.Now
+		}
+		invite(tx, t, &link)
+	}
+	for _, item := range items {
+		item.Thread, item.Peer, item.State, item.Owed = t.ID(), pair.Peer, state, true
+		tx.SaveItem(item)
+	}
+	tx.SaveLink(link)
+}
+
+// withheld reports whether nothing of a thread may go to the peer yet, because it could not be encrypted.
+func withheld(tx *home.Tx, t *patterns.Thread, peer string) bool {
+	_, known := tx.PinnedKey(peer)
+	return !known && t.Path() != nil && t.Path().Confidential()
+}
+
+// invite asks for the peer's key if the link cannot go on without it.
+func invite(tx *home.Tx, t *patterns.Thread, link *store.Link) {
+	if !link.Invited && withheld(tx, t, link.Peer) {
+		link.Invited, link.ResendAt = true, tx.Now.Add(resendAfter(link.Resends))
+		tx.Tell(store.Note{Sender: link.Sender, Peer: link.Peer, Kind: store.NoteInvite})
+	}
+}
+
+// confirmSeen takes a peer's step as a receipt for all that it builds on, and stops the resends once nothing is left.
+func confirmSeen(tx *home.Tx, t *patterns.Thread, link store.Link) {
+	items := tx.Unconfirmed(link.Thread, link.Peer)
+	if len(items) > 0 && link.Peer != link.Sender {
+		seen := t.SeenBy(link.Peer)
+		items = slices.DeleteFunc(items, func(item store.Item) bool {
+			if item.State = store.Confirmed; seen[item.Hash] {
+				tx.SaveItem(item)
+			}
+			return seen[item.Hash]
+		})
+	}
+	if len(items) == 0 && (!link.ResendAt.IsZero() || link.Trouble != "") {
+		tx.SaveLink(store.Link{Thread: link.Thread, Peer: link.Peer, Sender: link.Sender, Encrypted: link.Encrypted, More: link.More})
+	}
+}
+
+// reportRejections tells the person of each step that broke a rule, and passes it to the owner as evidence.
+func reportRejections(tx *home.Tx, t *patterns.Thread) {
+	evidence := patterns.Duty{To: t.Owner()}
+	for _, rejection := range t.Rejected() {
+		tx.Notify(store.Notice{
+			Once: "set aside " + t.ID() + rejection.Step, Thread: t.ID(), Problem: true,
+			Text: fmt.Sprintf("A step signed by %s was set aside and has no effect, because %s.", rejection.By, rejection.Reason),
+		})
+		evidence.Steps = append(evidence.Steps, rejection.Step)
+	}
+	if me := tx.AddressIn(t); len(evidence.Steps) > 0 && me != "" && !tx.Mine(t.Owner()) && tx.Engaged(t) {
+		owe(tx, t, me, evidence)
+	}
+	if t.Newer() {
+		tx.Notify(store.Notice{
+			Once: "newer " + t.ID(), Thread: t.ID(), Problem: true,
+			Text: "A thread is on hold, because someone in it uses a newer version of LWE. Nothing is lost; update LWE.",
+		})
+	}
+}

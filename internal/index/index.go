@@ -1,0 +1,166 @@
+// Package index keeps the to-do list and the list of threads. Both follow from the steps and parts, and can be rebuilt.
+package index
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+// The states of a task on the to-do list.
+const (
+	Waiting = "waiting"
+	Blocked = "blocked"
+	Ready   = "ready"
+	Started = "started"
+)
+
+// Refresh brings a thread's lines up to date, and tells the person what has happened to their tasks.
+func Refresh(tx *home.Tx, t *patterns.Thread) {
+	if tx.AddressIn(t) == "" {
+		return
+	}
+	summary := Summarise(tx, t, tx.Addresses()...)
+	tx.SaveSummary(summary)
+	var open []string
+	for _, task := range t.Tasks() {
+		if tx.Mine(task.Holder) {
+			open = append(open, task.ID)
+			tx.SaveTask(describe(tx, t, task, summary.Title))
+		}
+	}
+	for _, line := range tx.TasksOf(t.ID()) {
+		if slices.Contains(open, line.ID) {
+			continue
+		}
+		tx.RemoveTask(line)
+		if _, why := t.Task(line.ID); why != nil && !t.Completed(line.ID) && line.State != Waiting {
+			tx.Notify(store.Notice{Once: "withdrawn " + line.ID, Thread: t.ID(), Text: "Your task " + why.Error() + "."})
+		}
+	}
+	for _, failure := range t.Failures() {
+		remedy := "The owner, " + t.Owner() + ", decides how it goes on."
+		if tx.Mine(t.Owner()) {
+			remedy = fmt.Sprintf("Decide with lwe resume %s or lwe cancel %[1]s.", home.Short(t.ID()))
+		}
+		tx.Notify(store.Notice{
+			Once: "failure " + failure.Name + failure.About, Thread: t.ID(), Problem: true,
+			Text: fmt.Sprintf("The thread has failed (%s): %s. %s", failure.Name, failure.Reason, remedy),
+		})
+	}
+	schedulePurge(tx, t, summary)
+}
+
+// Summarise returns a thread's line as the given people may read it.
+func Summarise(tx *home.Tx, t *patterns.Thread, readers ...string) store.Summary {
+	values := tx.Values(t.ID())
+	summary := store.Summary{
+		Thread: t.ID(), Title: t.Overview(values, readers...).Title(), Path: t.Path().Name(), State: t.State(),
+		Owner: t.Owner(), Starter: t.Starter(), Updated: t.Updated(),
+	}
+	if summary.State == patterns.Finished {
+		summary.Result = t.Result()
+	}
+	for _, task := range t.Tasks() {
+		open := store.OpenTask{
+			Activity: task.Activity, Holder: task.Holder, Title: task.Title, Item: Item(task.Item, task.Holder),
+			Since: task.Opened, Due: t.Due(task, values),
+		}
+		if tx.Mine(task.Holder) {
+			open.Task = home.Short(task.ID)
+		}
+		summary.Open = append(summary.Open, open)
+	}
+	return summary
+}
+
+// Item returns the item of a task of an "each", unless that is merely its holder.
+func Item(item, holder string) string {
+	if item == holder {
+		return ""
+	}
+	return item
+}
+
+func schedulePurge(tx *home.Tx, t *patterns.Thread, summary store.Summary) {
+	row, _ := tx.ThreadRow(t.ID())
+	var due time.Time
+	if summary.State == patterns.Finished || summary.State == patterns.Cancelled {
+		ended := summary.Updated
+		if ended.After(tx.Now) { // nobody keeps a thread by dating their step in the future
+			ended = tx.Now
+		}
+		if due, _ = t.Path().RetainUntil(ended); !row.PurgeAt.IsZero() && row.PurgeAt.Before(due) {
+			return
+		}
+	}
+	if !due.Equal(row.PurgeAt) {
+		row.PurgeAt = due
+		tx.SaveThread(row)
+	}
+}
+
+// Sheet returns the sheet of one of the person's tasks, with the arrivals that they started with.
+func Sheet(tx *home.Tx, t *patterns.Thread, task string) (*patterns.Sheet, error) {
+	work, _ := tx.Work(task)
+	return t.Sheet(task, work.Used, tx.Values(t.ID()))
+}
+
+func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle string) store.Task {
+	line := store.Task{
+		Short: home.TaskKey(task.ID), Thread: t.ID(), ID: task.ID, Activity: task.Activity, State: Ready, Title: task.Title,
+		Item: Item(task.Item, task.Holder), ThreadTitle: threadTitle, From: t.Starter(), Arrived: task.Opened,
+		Due: t.Due(task, tx.Values(t.ID())), Need: task.Need,
+	}
+	sheet, err := Sheet(tx, t, task.ID)
+	if tx.Fail(err); err != nil {
+		return line
+	}
+	if len(task.Arrivals) > 0 {
+		line.From = task.Arrivals[0].By
+	}
+	var owing []string
+	for _, component := range Components(tx, t, task, sheet) {
+		if component.Asked {
+			line.Need++
+		}
+		if component.Here {
+			line.Have++
+		} else if !slices.Contains(owing, component.From) {
+			owing = append(owing, component.From)
+		}
+	}
+	_, started := tx.Work(task.ID)
+	switch {
+	case task.Blocked != "":
+		line.State, line.Note = Blocked, task.Blocked
+	case len(owing) > 0 || !task.Ready && !task.Short:
+		line.State, line.Note = Waiting, "waiting for "+inBrief(owing)
+		if task.Ready && !tx.Engaged(t) {
+			line.Note += "; open the task to have LWE ask for it"
+		}
+	case started:
+		line.State = Started
+	case task.Auto || task.Short:
+		line.Note = hindrance(tx, t, task, sheet)
+		line.Automatic = line.Note == ""
+	}
+	for _, change := range sheet.Changed() {
+		tx.Notify(store.Notice{Once: "changed " + task.ID + change.New.Step + change.New.Part, Thread: t.ID(), Text: fmt.Sprintf(
+			"%s has changed %s, which you read in %q. Your copy is as it was; the task shows the difference.",
+			change.New.By, t.Path().PartLabel(change.New.Part), task.Title)})
+	}
+	return line
+}
+
+func inBrief(people []string) string {
+	if len(people) > 3 {
+		return fmt.Sprintf("%s and %d others", strings.Join(people[:2], ", "), len(people)-2)
+	}
+	return strings.Join(people, ", ")
+}

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"time"
+
+	"example.org/lwe/patterns"
+)
+
+// Work is a started task.
+type Work struct {
+	Task   string `json:"-"`
+	Thread string `json:"-"`
+	Short  string `json:"-"`
+	// Folder is the name of its folder among the home's tasks.
+	Folder string `json:"folder"`
+	// Used names the arrivals with which a merger started.
+	Used []string `json:"used,omitempty"`
+	// Fields holds what the merger and the service made of the fields, and Suggested the service's outcome.
+	Fields    map[string]patterns.Value `json:"fields,omitempty"`
+	Suggested string                    `json:"suggested,omitempty"`
+	Files     []WorkFile                `json:"files,omitempty"`
+	Draft     Draft                     `json:"draft,omitzero"`
+}
+
+// WorkFile is a file as it was laid in a task's folder.
+type WorkFile struct {
+	// Name is the document's name for it. Disk differs where two names could not share a folder.
+	Name string `json:"name"`
+	Disk string `json:"disk"`
+	// Content is zero where nothing was laid. Laid is the file's time just after.
+	Content Content   `json:"content,omitzero"`
+	Laid    time.Time `json:"laid,omitzero"`
+	// Arrived is the sum of the document's one version of it; Contended says that it has several.
+	Arrived   string `json:"arrived,omitempty"`
+	Contended bool   `json:"contended,omitempty"`
+	// Rivals are the versions between which the holder has to settle.
+	Rivals []Rival `json:"rivals,omitempty"`
+}
+
+// Rival is one branch's version of a file in a clash, laid beside it. It has no content if the branch removed the file.
+type Rival struct {
+	By      string  `json:"by"`
+	Disk    string  `json:"disk,omitempty"`
+	Content Content `json:"content,omitzero"`
+}
+
+// Draft is what a person has typed for a task.
+type Draft struct {
+	Outcome string              `json:"outcome,omitempty"`
+	Fields  map[string]string   `json:"fields,omitempty"`
+	Roles   map[string][]string `json:"roles,omitempty"`
+	Comment string              `json:"comment,omitempty"`
+	Attach  []string            `json:"attach,omitempty"`
+}
+
+// Contents returns every content of the work, for the caller to read or replace.
+func (w *Work) Contents() []*Content {
+	var contents []*Content
+	for i := range w.Files {
+		contents = append(contents, &w.Files[i].Content)
+		for j := range w.Files[i].Rivals {
+			contents = append(contents, &w.Files[i].Rivals[j].Content)
+		}
+	}
+	return contents
+}
+
+func (w *Work) columns() []any { return []any{&w.Task, &w.Thread, &w.Short, jsonOf(w)} }
+
+// Work returns the work on a task, if it has started.
+func (tx *Tx) Work(task string) (Work, bool) {
+	return first(list(tx, (*Work).columns, "SELECT * FROM work WHERE task = ?", task))
+}
+
+// EndedWork returns the work on tasks that are no longer on the to-do list.
+func (tx *Tx) EndedWork() []Work {
+	return list(tx, (*Work).columns, "SELECT * FROM work WHERE short NOT IN (SELECT short FROM tasks) ORDER BY short")
+}
+
+// SaveWork adds or changes the work on a task.
+func (tx *Tx) SaveWork(w Work) {
+	tx.exec("INSERT OR REPLACE INTO work VALUES (?, ?, ?, ?)", w.Task, w.Thread, w.Short, jsonOf(&w))
+	for _, content := range w.Contents() {
+		if content.Sum != "" {
+			tx.hold(*content)
+			tx.exec("INSERT OR IGNORE INTO work_contents VALUES (?, ?)", w.Task, content.Sum)
+		}
+	}
+}
+
+// RemoveWork forgets the work on a task.
+func (tx *Tx) RemoveWork(task string) {
+	tx.exec("INSERT OR IGNORE INTO released SELECT sum FROM work_contents WHERE task = ?", task)
+	tx.exec("DELETE FROM work_contents WHERE task = ?", task)
+	tx.exec("DELETE FROM work WHERE task = ?", task)
+}

@@ -1,0 +1,115 @@
+package lwe
+
+import (
+	"fmt"
+	"slices"
+
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
+	progress := tx.Progress(t.ID())
+	overview := t.Overview(tx.Values(t.ID()), tx.Addresses()...)
+	status := Status{
+		Thread: describeThread(tx, index.Summarise(tx, t, tx.Addresses()...), progress), Origin: originOf(tx, t),
+		History: []Step{}, Fields: overview.Fields(), Entries: overview.Entries(), Files: []File{}, Warnings: threadWarnings(tx, t),
+		Deliveries: each(progress, func(p store.Progress) Delivery { return describeDelivery(tx, p) }),
+	}
+	for _, file := range overview.Files() {
+		if part, held := tx.Held(t.ID(), file.Versions[0]); held {
+			status.Files = append(status.Files, File{Name: file.Name, Size: part.Content.Size})
+		}
+	}
+	outdated := t.Outdated()
+	for _, event := range t.History() {
+		step := describeStep(tx, t, event, outdated[event.ID])
+		if status.Steps = append(status.Steps, step); event.Kind == patterns.KindComplete && !event.Void {
+			status.History = append(status.History, step)
+		}
+	}
+	for _, failure := range t.Failures() {
+		status.Failures = append(status.Failures, Failure{Name: failure.Name, By: failure.By, Reason: failure.Reason})
+	}
+	for _, rejection := range t.Rejected() {
+		status.SetAside = append(status.SetAside, SetAside{Step: home.Short(rejection.Step), By: rejection.By, Reason: rejection.Reason})
+	}
+	return status
+}
+
+func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdated []patterns.Change) Step {
+	step := Step{
+		ID: home.Short(event.ID), Kind: event.Kind, Activity: event.Activity, By: event.By, Outcome: event.Outcome, At: event.At,
+		Title: stepTitle(event), Item: index.Item(event.Item, event.By), Comment: event.Reason, Since: describeChanges(tx, t, outdated),
+	}
+	for _, v := range event.Writes {
+		if v.Part != patterns.CommentPart {
+			step.Wrote = append(step.Wrote, t.Path().PartLabel(v.Part))
+		} else if comment := readable(tx, t, v); comment.Sum != "" {
+			step.Comment = home.DecodeValue(comment).String()
+		}
+	}
+	key, _ := tx.Key(event.By, event.Key)
+	audit := t.Audit(event.ID, tx.Values(t.ID()))
+	disputed := t.Raised(patterns.FailureDispute, event.ID)
+	for _, mark := range []struct {
+		applies bool
+		text    string
+	}{
+		{event.Void, "does not count"},
+		{event.Late, "arrived late"},
+		{key.Confirmed == "", "unconfirmed key"},
+		{key.State == store.KeyEarlier, "earlier key"},
+		{disputed, "disputed"},
+		{audit.Broken != "" && !disputed, "breaks a rule"},
+		{audit.Unchecked, "route unchecked"},
+		{len(step.Since) > 0, outdatedMark(event.Outcome)},
+	} {
+		if mark.applies {
+			step.Marks = append(step.Marks, mark.text)
+		}
+	}
+	return step
+}
+
+func stepTitle(event patterns.Event) string {
+	switch event.Kind {
+	case patterns.KindStart:
+		return "Started the thread"
+	case patterns.KindElse:
+		return event.Title + ": too few components could arrive"
+	case patterns.KindRaise:
+		return "Raised a " + event.Failure
+	case patterns.KindResume:
+		return "Resumed the thread"
+	case patterns.KindCancel:
+		return "Cancelled the thread"
+	default:
+		return event.Title
+	}
+}
+
+func threadWarnings(tx *home.Tx, t *patterns.Thread) []string {
+	var warnings []string
+	held := tx.HeldSteps(t.ID())
+	for _, step := range held {
+		warning := fmt.Sprintf("A step in the name of %s is held, because its key has not been accepted; see: lwe contacts", step.Author)
+		if !slices.Contains(warnings, warning) {
+			warnings = append(warnings, warning)
+		}
+	}
+	if len(t.Missing()) > 0 && len(held) == 0 {
+		warnings = append(warnings, "Some steps have not arrived yet, and LWE asks for them.")
+	}
+	if t.Newer() {
+		warnings = append(warnings, "The thread is on hold, because someone in it uses a newer version of LWE; update LWE.")
+	}
+	if row, _ := tx.ThreadRow(t.ID()); row.Purged {
+		warnings = append(warnings, "Its fields, files and comments have been purged, as its path says. The history can still be verified.")
+	} else if !row.PurgeAt.IsZero() {
+		warnings = append(warnings, "Its fields, files and comments will be purged on "+row.PurgeAt.Format("2 January 2006")+", as its path says.")
+	}
+	return warnings
+}

@@ -1,0 +1,146 @@
+package lwe
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"example.org/lwe/internal/courier"
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+// New starts a thread as one of the person's addresses, or as the first if as is "". Its first task, if that is the
+// person's, is then Open[0].Task.
+func (e *Engine) New(path *Path, as string, in Input) (Thread, error) {
+	id, err := e.client.Desk.Begin(path.source.path, path.source.files, as, store.Draft(in))
+	if err != nil {
+		return Thread{}, err
+	}
+	return home.Read(e.home, func(tx *home.Tx) (Thread, error) {
+		return describeThread(tx, index.Summarise(tx, tx.Thread(id), tx.Addresses()...), tx.Progress(id)), nil
+	})
+}
+
+// Threads returns every thread in which the person takes part, the most recently changed first.
+func (e *Engine) Threads() ([]Thread, error) {
+	return read(e, func(tx *home.Tx) ([]Thread, error) {
+		progress := map[string][]store.Progress{}
+		for _, p := range tx.Progress("") {
+			progress[p.Thread] = append(progress[p.Thread], p)
+		}
+		return each(tx.Summaries(), func(s store.Summary) Thread { return describeThread(tx, s, progress[s.Thread]) }), nil
+	})
+}
+
+func describeThread(tx *home.Tx, s store.Summary, progress []store.Progress) Thread {
+	thread := Thread{
+		ID: home.Short(s.Thread), Title: s.Title, Path: s.Path, State: s.State, Result: s.Result, Owner: s.Owner,
+		Starter: s.Starter, Mine: tx.Mine(s.Owner) || tx.Mine(s.Starter), Owned: tx.Mine(s.Owner), Updated: s.Updated,
+		Open: each(s.Open, func(o store.OpenTask) OpenTask { return OpenTask(o) }),
+	}
+	order := []DeliveryState{"", Delivered, Sent, Queued, Bounced}
+	for _, p := range progress {
+		if state := deliveryState(p); slices.Index(order, state) > slices.Index(order, thread.Delivery) {
+			thread.Delivery = state
+		}
+	}
+	return thread
+}
+
+func deliveryState(p store.Progress) DeliveryState {
+	switch {
+	case p.State == store.Confirmed:
+		return Delivered
+	case p.Bounced:
+		return Bounced
+	case p.State == store.Sent:
+		return Sent
+	}
+	return Queued
+}
+
+func describeDelivery(tx *home.Tx, p store.Progress) Delivery {
+	link := tx.Link(p.Thread, p.Peer)
+	delivery := Delivery{To: p.Peer, State: deliveryState(p), Encrypted: link.Encrypted, Note: link.Trouble}
+	if delivery.State != Queued || delivery.Note != "" {
+		return delivery
+	}
+	switch a, signedIn := tx.AccountOf(link.Sender); {
+	case !signedIn:
+		delivery.Note = "it goes when you log in as " + link.Sender + " again"
+	case link.Invited:
+		delivery.Note = "the path is confidential, so it goes once their LWE has answered the invitation"
+	default:
+		delivery.Note = courier.Hold(tx, a)
+	}
+	return delivery
+}
+
+// Status returns what this client knows of a thread. It also takes the id of one of the person's tasks.
+func (e *Engine) Status(thread string) (Status, error) {
+	return home.Read(e.home, func(tx *home.Tx) (Status, error) {
+		id, err := tx.FindThread(thread)
+		if err != nil {
+			return Status{}, err
+		}
+		return describeStatus(tx, tx.Thread(id)), nil
+	})
+}
+
+// SaveFile writes the latest version of one of a thread's files.
+func (e *Engine) SaveFile(thread, name string, to io.Writer) error {
+	content, err := home.Read(e.home, func(tx *home.Tx) (store.Content, error) {
+		id, err := tx.FindThread(thread)
+		if err != nil {
+			return store.Content{}, err
+		}
+		for _, file := range tx.Thread(id).Overview(tx.Values(id), tx.Addresses()...).Files() {
+			if content := tx.Content(id, file.Versions[0]); file.Name == name && content.Sum != "" {
+				return content, nil
+			}
+		}
+		return store.Content{}, fmt.Errorf("you have no file %q in that thread; list its files with: lwe status %s", name, home.Short(id))
+	})
+	if err != nil {
+		return err
+	}
+	r, err := content.Open()
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	_, err = io.Copy(to, r)
+	return err
+}
+
+// Resume is the owner's word that a failed thread goes on as it stands.
+func (e *Engine) Resume(thread, reason string) error {
+	return e.steer(patterns.KindResume, thread, reason)
+}
+
+// Cancel is the owner's word that a thread ends, and that its open tasks are withdrawn.
+func (e *Engine) Cancel(thread, reason string) error {
+	return e.steer(patterns.KindCancel, thread, reason)
+}
+
+func (e *Engine) steer(kind patterns.Kind, thread, reason string) error {
+	return e.home.Update(func(tx *home.Tx) error {
+		id, err := tx.FindThread(thread)
+		if err != nil {
+			return err
+		}
+		t := tx.Thread(id)
+		by := tx.AddressIn(t)
+		if tx.Mine(t.Owner()) {
+			by = t.Owner()
+		}
+		step, err := t.Steer(kind, by, reason)
+		if err == nil {
+			_, err = tx.Record(step, nil)
+		}
+		return err
+	})
+}

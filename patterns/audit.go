@@ -1,0 +1,61 @@
+package patterns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Audit is what a reader can tell about the values behind a valid step.
+type Audit struct {
+	// Broken says which guard or field rule the step breaks. It holds no value, so anyone may be told.
+	Broken string
+	// Unchecked says that the route depends on parts that the reader does not hold.
+	Unchecked bool
+}
+
+// Audit holds a step to its guards and field rules, as far as the given values allow.
+func (t *Thread) Audit(id string, values Values) Audit {
+	n := t.byID[id]
+	if n == nil || n.index > 0 && n.task == nil {
+		return Audit{}
+	}
+	seat := t.path.viewOf(0, "")
+	if n.task != nil {
+		seat = n.task.view
+	}
+	after := (&Sheet{path: t.path, seat: &seat, holder: n.step.By, doc: n.doc, values: values}).fill()
+	if broken := after.brokenFields(n); broken != "" {
+		return Audit{Broken: broken}
+	}
+	if slices.ContainsFunc(n.way.guards, func(guard string) bool { return !after.knows(guard) }) {
+		return Audit{Unchecked: true}
+	}
+	due, err := t.path.wayOf(n.step.Kind, seat.activity, n.step.Outcome, t.path.byGuards(after.nest(true, true)))
+	if err != nil || !slices.EqualFunc(due.picks, n.way.picks, slices.Equal) {
+		return Audit{Broken: fmt.Sprintf("%s sent the document on from %q against the condition %s",
+			n.step.By, titleOf(seat.activity), strings.Join(n.way.guards, "; "))}
+	}
+	return Audit{}
+}
+
+// brokenFields looks at the sheet as the step left it.
+func (s *Sheet) brokenFields(n *node) string {
+	for _, e := range s.entries {
+		written := slices.ContainsFunc(e.parts, func(part string) bool { return n.step.Writes[part] != "" })
+		if !e.known || e.hidden {
+			continue
+		}
+		if accepted, err := e.accept(e.stored); written && (err != nil || !accepted.Equal(e.stored)) {
+			return fmt.Sprintf("%s gave %s a value that does not fit it", n.step.By, e.Name)
+		}
+		if n.step.Kind == KindComplete && !e.Value.Equal(e.stored) {
+			return fmt.Sprintf("%s left %s with another value than %s gives", n.step.By, e.Name, e.leaf.Value)
+		}
+	}
+	if problems := s.Problems(); n.step.Kind == KindComplete && len(problems) > 0 {
+		rule, _, _ := strings.Cut(problems[0].Message, "; ")
+		return fmt.Sprintf("%s completed %q although %s", n.step.By, titleOf(s.seat.activity), rule)
+	}
+	return ""
+}

@@ -1,0 +1,206 @@
+package patterns
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"example.org/lwe/patterns/internal/model"
+)
+
+// Decision is what a holder adds to the fields when they complete a task.
+type Decision struct {
+	// Outcome is matched whatever its case. It may be left out where there is only one.
+	Outcome string
+	// Roles maps roles to addresses as a person may type them.
+	Roles map[string][]string
+	// Files maps the names of the files that changed to their salted hashes, or to "" where one was removed.
+	Files map[string]string
+	// Comment is the salted hash of the holder's comment, if any.
+	Comment string
+	// Trial drafts the step despite [Sheet.Problems], to see where it would go.
+	Trial bool
+}
+
+// Complete drafts the step that completes the task, takes a short merger's else route, or starts the thread.
+// It calls keep for each field that the step writes; keep stores the value and returns its salted hash.
+func (s *Sheet) Complete(d Decision, keep func(part string, v Value) string) (Step, error) {
+	step, err := s.draft(d)
+	if err != nil {
+		return Step{}, err
+	}
+	if step.Kind != KindElse {
+		if err := s.write(&step, d, keep); err != nil {
+			return Step{}, err
+		}
+	}
+	cast, err := s.name(&step, d.Roles)
+	if err != nil {
+		return Step{}, err
+	}
+	activity := s.seat.activity
+	taken, err := s.path.wayOf(step.Kind, activity, step.Outcome, s.path.byGuards(s.nest(true, true)))
+	if err != nil {
+		return Step{}, err
+	}
+	if err := taken.checkNamed(step.Kind, activity, cast); err != nil {
+		return Step{}, err
+	}
+	step.Picks = taken.picks
+	step.Opens, err = taken.openings(func() []string { return s.partsAfter(step) }, cast, func(m *model.Merger) people {
+		if s.task == nil || m.Boundary[s.seat.node] {
+			return cast
+		}
+		return s.task.opener.rounds[m.Number].roles
+	})
+	return step, err
+}
+
+// draft returns the step without its effects, if the task can be completed now.
+func (s *Sheet) draft(d Decision) (Step, error) {
+	if s.beginning() {
+		return Step{Kind: KindStart, Rules: rulesVersion, By: s.holder, Path: s.path.compiled}, nil
+	}
+	if s.task == nil {
+		return Step{}, errors.New("this sheet belongs to no task")
+	}
+	open, err := s.thread.Task(s.task.id)
+	switch {
+	case err != nil:
+		return Step{}, err
+	case open.Blocked != "":
+		return Step{}, fmt.Errorf("%q is blocked: %s", open.Title, open.Blocked)
+	case !open.Ready && !open.Short:
+		return Step{}, fmt.Errorf("%q has %d of the %d components that it waits for", open.Title, len(open.Arrivals), open.Need)
+	case slices.ContainsFunc(s.entries, func(e *entry) bool { return !e.known }):
+		return Step{}, fmt.Errorf("%q still waits for some of its fields", open.Title)
+	}
+	step := s.thread.draft(KindComplete, s.holder)
+	step.Task, step.Used = s.task.id, s.Used()
+	if open.Short {
+		step.Kind = KindElse
+		return step, nil
+	}
+	step.Outcome, err = open.Outcome(d.Outcome)
+	return step, err
+}
+
+// Used names the arrivals that the sheet joins.
+func (s *Sheet) Used() []string {
+	var used []string
+	for _, a := range s.used {
+		used = append(used, a.id)
+	}
+	return used
+}
+
+func (s *Sheet) name(step *Step, typed map[string][]string) (people, error) {
+	for _, role := range slices.Sorted(maps.Keys(typed)) {
+		var addresses []string
+		for _, text := range typed[role] {
+			address, err := model.Address(text)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", role, err)
+			}
+			if !slices.Contains(addresses, address) {
+				addresses = append(addresses, address)
+			}
+		}
+		if step.Roles == nil {
+			step.Roles = people{}
+		}
+		step.Roles[role] = addresses
+	}
+	if s.beginning() {
+		return s.path.cast(s.holder, step.Roles)
+	}
+	return s.path.name(s.cast, step.Roles, s.seat.activity.Names)
+}
+
+func (s *Sheet) write(step *Step, d Decision, keep func(string, Value) string) error {
+	if problems := s.Problems(); len(problems) > 0 && !d.Trial && !s.beginning() {
+		var errs []error
+		for _, problem := range problems {
+			errs = append(errs, errors.New(problem.Message))
+		}
+		return errors.Join(errs...)
+	}
+	step.Writes = map[string]string{}
+	changes := s.changes()
+	for _, part := range slices.Sorted(maps.Keys(changes)) {
+		if step.Writes[part] = ""; !changes[part].Equal(Value{}) {
+			step.Writes[part] = keep(part, changes[part])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Files)) {
+		if !s.MayWrite(name) {
+			return fmt.Errorf("%q may not change the file %s", titleOf(s.seat.activity), name)
+		}
+		step.Writes[FilePrefix+name] = d.Files[name]
+	}
+	for _, file := range s.Files() {
+		if _, written := d.Files[file.Name]; !written && len(file.Versions) > 1 {
+			if !d.Trial {
+				return fmt.Errorf("the file %s was changed in several ways; choose what to keep", file.Name)
+			}
+			step.Writes[FilePrefix+file.Name] = file.Versions[0].Hash
+		}
+	}
+	if d.Comment != "" {
+		step.Writes[CommentPart] = d.Comment
+	}
+	parts := s.partsAfter(*step)
+	for _, name := range s.NamedFiles() {
+		if !slices.Contains(parts, FilePrefix+name) && !d.Trial {
+			return fmt.Errorf("a field names the file %s, which is not in the task's folder; choose the file again", name)
+		}
+	}
+	return nil
+}
+
+// changes returns the new value of every part of a field that differs from the document or had rivals.
+func (s *Sheet) changes() map[string]Value {
+	changes := map[string]Value{}
+	set := func(part string, v, stored Value) {
+		if !v.Equal(stored) || len(s.doc[part]) > 1 {
+			changes[part] = v
+		}
+	}
+	for _, e := range s.entries {
+		switch {
+		case e.leaf.Value != "" && (s.beginning() || !s.seat.computes(e.leaf)), e.leaf.Value == "" && !e.Editable:
+		case e.hidden:
+			if s.recomputes(e) || len(s.doc[e.leaf.Part]) != 1 {
+				changes[e.leaf.Part] = e.Value
+			}
+		case e.wholeList():
+			stored := map[string]Value{}
+			for i, part := range e.parts {
+				if len(e.parts) == len(e.stored.Items()) {
+					stored[part] = e.stored.Items()[i]
+				}
+				changes[part] = Value{}
+			}
+			for i, item := range e.Value.Items() {
+				part := keyedPart(e.Name, strconv.Itoa(i+1))
+				delete(changes, part)
+				set(part, item, stored[part])
+			}
+			maps.DeleteFunc(changes, func(part string, _ Value) bool { return !s.seat.writes(part, s.doc) })
+		default:
+			set(e.parts[0], e.Value, e.stored)
+		}
+	}
+	return changes
+}
+
+// partsAfter returns the parts that the document has after the step.
+func (s *Sheet) partsAfter(step Step) []string {
+	var writes []*version
+	for part, hash := range step.Writes {
+		writes = append(writes, &version{Version: Version{Part: part, Hash: hash}})
+	}
+	return s.doc.written(writes).parts()
+}

@@ -1,0 +1,179 @@
+package patterns
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.org/lwe/patterns/internal/model"
+)
+
+// way is where one step sends the document.
+type way struct {
+	path  *Path
+	picks [][]int
+	// guards are the conditions of every choice that the step met.
+	guards  []string
+	targets []int
+	// results are those of the branches that end, failures those that the route raises.
+	results, failures []string
+	stops             bool
+}
+
+// picker chooses the branches of a "first" or an "any".
+type picker func(*model.Route) ([]int, error)
+
+// follow takes a route.
+func (w *way) follow(r *model.Route, pick picker) error {
+	switch r.Kind {
+	case model.To:
+		w.targets = append(w.targets, w.path.graph.Index[r.Name])
+	case model.End, model.Stop:
+		w.stops = w.stops || r.Kind == model.Stop
+		if r.Name != "" {
+			w.results = append(w.results, r.Name)
+		}
+	case model.Fail:
+		w.failures = append(w.failures, r.Name)
+	case model.All:
+		for i := range r.Branches {
+			if err := w.follow(&r.Branches[i], pick); err != nil {
+				return err
+			}
+		}
+	case model.First, model.Any:
+		picked, err := pick(r)
+		if err != nil {
+			return err
+		}
+		w.picks, w.guards = append(w.picks, picked), append(w.guards, guardsOf(r)...)
+		for _, i := range picked {
+			if err := w.follow(&r.Branches[i], pick); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func guardsOf(r *model.Route) []string {
+	var guards []string
+	for _, branch := range r.Branches {
+		if branch.If != "" {
+			guards = append(guards, branch.If)
+		}
+	}
+	return guards
+}
+
+// byGuards picks the branches that the document calls for.
+func (p *Path) byGuards(doc Value) picker {
+	return func(r *model.Route) ([]int, error) {
+		var held, otherwise []int
+		for i, branch := range r.Branches {
+			if branch.If == "" {
+				otherwise = append(otherwise, i)
+			} else if (r.Kind == model.Any || len(held) == 0) && p.guards[branch.If].Holds(doc) {
+				held = append(held, i)
+			}
+		}
+		if len(held) == 0 && len(otherwise) == 0 {
+			return nil, fmt.Errorf("the document has nowhere to go, because none of these holds: %s; change the fields that they test",
+				strings.Join(guardsOf(r), "; "))
+		}
+		if len(held) == 0 {
+			return otherwise, nil
+		}
+		return held, nil
+	}
+}
+
+var errNoSuchRoute = errors.New("it takes a route that the path does not have")
+
+// asRecorded picks the branches that a step says it took, if some document could have called for them.
+func asRecorded(picks [][]int) picker {
+	return func(r *model.Route) ([]int, error) {
+		if len(picks) == 0 || len(picks[0]) == 0 || r.Kind == model.First && len(picks[0]) > 1 {
+			return nil, errNoSuchRoute
+		}
+		picked := picks[0]
+		picks = picks[1:]
+		for i, branch := range picked {
+			if branch < 0 || branch >= len(r.Branches) || i > 0 && branch <= picked[i-1] ||
+				(r.Branches[branch].If == "") != (r.Branches[picked[0]].If == "") {
+				return nil, errNoSuchRoute
+			}
+		}
+		return picked, nil
+	}
+}
+
+// wayOf takes the route of a step of the given kind and outcome.
+func (p *Path) wayOf(kind Kind, activity *model.Activity, outcome string, pick picker) (way, error) {
+	w := way{path: p}
+	switch {
+	case kind == KindStart:
+		w.targets = []int{0}
+		return w, nil
+	case kind == KindElse && activity.Else == nil:
+		w.failures = []string{FailureShortfall}
+		return w, nil
+	case kind == KindElse:
+		err := w.follow(activity.Else, pick)
+		return w, err
+	}
+	i := slices.IndexFunc(activity.Outcomes, func(o model.Outcome) bool { return o.Name == outcome })
+	if i < 0 {
+		return w, errNoSuchRoute
+	}
+	err := w.follow(&activity.Outcomes[i].Route, pick)
+	return w, err
+}
+
+// openings returns the tasks and arrivals of a way, given the branch's parts and people after the step.
+// roundRoles gives the people of the step that began a merger's round.
+func (w way) openings(parts func() []string, cast people, roundRoles func(*model.Merger) people) ([]Opening, error) {
+	if w.stops {
+		return nil, nil
+	}
+	var opens []Opening
+	for _, node := range w.targets {
+		activity := w.path.activity(node)
+		holders := cast[activity.By]
+		if m := w.path.graph.MergerAt(node); m != nil {
+			holders = roundRoles(m)[activity.By]
+		}
+		if len(holders) == 0 {
+			return nil, unnamed(activity.By)
+		}
+		items := []string{""}
+		if activity.Each == model.EachPerson {
+			items = holders
+		} else if activity.Each != "" {
+			if items = itemsOf(activity.Each, parts()); len(items) == 0 {
+				return nil, fmt.Errorf("%q has a task for each of %s, and there are none; add at least one", titleOf(activity), activity.Each)
+			}
+		}
+		for i, item := range items {
+			opens = append(opens, Opening{Activity: activity.Name, Holder: holders[i%len(holders)], Item: item})
+		}
+		if len(opens) > maxOpenings {
+			return nil, fmt.Errorf("one step may open at most %d tasks; split the work into several threads", maxOpenings)
+		}
+	}
+	return opens, nil
+}
+
+// itemsOf returns the file names or item numbers that an "each" goes over.
+func itemsOf(each string, parts []string) []string {
+	var items []string
+	for _, part := range parts {
+		if file, isFile := strings.CutPrefix(part, FilePrefix); isFile && model.Matches(each, part) {
+			items = append(items, file)
+		} else if name, key := splitPart(part); name == each && key != "" {
+			items = append(items, key)
+		}
+	}
+	return items
+}

@@ -1,0 +1,246 @@
+package patterns
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.org/lwe/patterns/internal/model"
+)
+
+// State is where a thread stands.
+type State string
+
+// The states of a thread.
+const (
+	Running   State = "running"
+	Finished  State = "finished"
+	Cancelled State = "cancelled"
+	Failed    State = "failed"
+)
+
+// State returns where the thread stands.
+func (t *Thread) State() State {
+	switch {
+	case t.path == nil:
+		return Running
+	case t.cancelled():
+		return Cancelled
+	case len(t.Failures()) > 0:
+		return Failed
+	case t.newer || len(t.present().open()) > 0:
+		return Running
+	}
+	return Finished
+}
+
+// Result returns how a finished thread ended: the result of its stop, or else those of its branches.
+func (t *Thread) Result() string {
+	present := t.present()
+	if stop := present.stop(); stop != nil {
+		return strings.Join(stop.way.results, ", ")
+	}
+	var results []string
+	for _, n := range t.ordered() {
+		for _, result := range n.way.results {
+			if present.counts(n) && !slices.Contains(results, result) {
+				results = append(results, result)
+			}
+		}
+	}
+	return strings.Join(results, ", ")
+}
+
+// Event is one valid step, described.
+type Event struct {
+	ID      string
+	Kind    Kind
+	By, Key string
+	At      time.Time
+	// Activity, Title and Item are those of the task that it closes.
+	Activity, Title, Item string
+	Outcome               string
+	Opens                 []Opening
+	Writes                []Version
+	Failure, About        string
+	Reason                string
+	// Void says that it lost to another completion of its task, or follows from one that did.
+	Void bool
+	// Late says that its branch reached a merger that had closed.
+	Late bool
+}
+
+// History returns the valid steps, causes first.
+func (t *Thread) History() []Event {
+	if t.path == nil {
+		return nil
+	}
+	t.current()
+	present := t.present()
+	var events []Event
+	for _, n := range t.ordered() {
+		step := n.step
+		event := Event{
+			ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Outcome: step.Outcome, Opens: step.Opens,
+			Failure: step.Failure, About: step.About, Reason: step.Reason, Void: !present.counts(n), Late: present.late[n],
+		}
+		if n.task != nil {
+			activity := n.task.view.activity
+			event.Activity, event.Title, event.Item = activity.Name, titleOf(activity), n.task.view.item
+		}
+		for _, v := range n.writes {
+			event.Writes = append(event.Writes, v.Version)
+		}
+		events = append(events, event)
+	}
+	return events
+}
+
+// ActivityTitle returns what to call an activity on a screen.
+func (p *Path) ActivityTitle(name string) string { return titleOf(p.activity(p.graph.Index[name])) }
+
+// current returns the latest version of every part. What came too late for its merger only fills gaps.
+func (t *Thread) current() document {
+	present := t.present()
+	if present.latest != nil {
+		return present.latest
+	}
+	present.latest, present.late = document{}, map[*node]bool{}
+	ordered := t.ordered()
+	for _, n := range slices.Backward(ordered) {
+		present.late[n] = present.counts(n) && present.inVain(n)
+	}
+	for _, late := range []bool{true, false} {
+		for _, n := range ordered {
+			if !present.counts(n) || present.late[n] != late {
+				continue
+			}
+			for _, v := range n.writes {
+				if v.Part != CommentPart {
+					present.latest[v.Part] = []*version{v}
+				}
+			}
+		}
+	}
+	return present.latest
+}
+
+// inVain reports whether all that the step sent on came to mergers that closed without it.
+// Later steps have been looked at already.
+func (c *cut) inVain(n *node) bool {
+	for _, opened := range n.opens {
+		if closer := c.winner(opened); closer == nil || !c.late[closer] {
+			return false
+		}
+	}
+	for _, a := range n.arrivals {
+		closer := c.winner(a.round.task)
+		if !c.closed(a.round) || closer != nil && slices.Contains(closer.used, a) && !c.late[closer] {
+			return false
+		}
+	}
+	return len(n.step.Opens) > 0
+}
+
+// Overview returns the latest version of every part that any of the people may read. It completes nothing.
+func (t *Thread) Overview(values Values, readers ...string) *Sheet {
+	doc := document{}
+	for _, person := range readers {
+		reads := t.readerOf(person)
+		for part, versions := range t.current() {
+			if reads(versions[0].Version) {
+				doc[part] = versions
+			}
+		}
+	}
+	return (&Sheet{path: t.path, doc: doc, values: values}).fill()
+}
+
+var placeholder = regexp.MustCompile(`\{[\pL\pN_.]+\}`)
+
+// Title returns the thread's title, with the fields that the sheet holds filled in.
+func (s *Sheet) Title() string {
+	filled, empty := 0, 0
+	title := placeholder.ReplaceAllStringFunc(s.path.model.Title, func(name string) string {
+		e, _ := s.find(name[1 : len(name)-1])
+		if e == nil || e.Value.IsEmpty() {
+			empty++
+			return "…"
+		}
+		filled++
+		return e.Value.String()
+	})
+	if title = strings.Join(strings.Fields(title), " "); title == "" || empty > 0 && filled == 0 {
+		return s.path.Name()
+	}
+	if runes := []rune(title); len(runes) > 200 {
+		return string(runes[:200]) + "…"
+	}
+	return title
+}
+
+// Outdated returns, for each decision that sent the document on, the parts that it was based on and that have changed
+// since. A decision that the same person has made again is left out.
+func (t *Thread) Outdated() map[string][]Change {
+	type decider struct {
+		view   view
+		holder string
+	}
+	current, present := t.current(), t.present()
+	again, outdated := map[decider]bool{}, map[string][]Change{}
+	for _, n := range slices.Backward(t.ordered()) {
+		if n.step.Kind != KindComplete || !present.counts(n) || again[decider{n.task.view, n.step.By}] {
+			continue
+		}
+		again[decider{n.task.view, n.step.By}] = true
+		if n.step.Outcome == "" || n.goesBack() {
+			continue
+		}
+		for _, part := range n.doc.parts() {
+			seen, latest := n.doc[part][0], current[part]
+			if len(latest) > 0 && latest[0] != seen && n.task.view.reads(part) && !seen.lineage(latest[0].node.depth)[latest[0]] {
+				outdated[n.id] = append(outdated[n.id], Change{Old: seen.Version, New: latest[0].Version})
+			}
+		}
+	}
+	return outdated
+}
+
+// goesBack reports whether the step only returns the document to earlier activities, which is to ask for a change.
+func (n *node) goesBack() bool {
+	order := n.way.path.graph.Order
+	return len(n.way.targets) > 0 &&
+		!slices.ContainsFunc(n.way.targets, func(to int) bool { return order[to] > order[n.activity()] })
+}
+
+// PartLabel returns what to call a part on a screen.
+func (p *Path) PartLabel(part string) string {
+	name, key := splitPart(part)
+	leaf := p.views.Leaf(name)
+	switch {
+	case part == CommentPart:
+		return "Comment"
+	case leaf == nil:
+		return strings.TrimPrefix(part, model.FilePrefix)
+	}
+	label := Label(leaf.Field)
+	if i := strings.LastIndex(name, "."); i >= 0 {
+		label = p.groupLabel(name[:i]) + ": " + label
+	}
+	if key != "" {
+		label += " (" + key + ")"
+	}
+	return label
+}
+
+// Updated returns the latest time that any valid step bears.
+func (t *Thread) Updated() time.Time {
+	var latest time.Time
+	for _, n := range t.ordered() {
+		if n.step.At.After(latest) {
+			latest = n.step.At
+		}
+	}
+	return latest
+}

@@ -1,0 +1,159 @@
+package patterns
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// rulesVersion is the version of the rules that this code follows, fixed in every thread's first step.
+const rulesVersion = 1
+
+// The limits of a history.
+const (
+	maxStepBytes = 16 << 20
+	maxNesting   = 100
+	maxSteps     = 20_000
+	maxOpenings  = 5_000
+	maxParts     = 20_000
+	maxReason    = 2_000
+)
+
+// ErrNewer says that a step or a path uses something that this version does not know.
+var ErrNewer = errors.New("it was made by a newer version of LWE; update LWE")
+
+// Kind says what a step does.
+type Kind string
+
+// The kinds of step.
+const (
+	// KindStart is a thread's first step.
+	KindStart Kind = "start"
+	// KindComplete completes a task.
+	KindComplete Kind = "complete"
+	// KindElse closes a merger that can no longer get enough arrivals.
+	KindElse Kind = "else"
+	// KindRaise raises the failure "dispute" or "conflict" about another step.
+	KindRaise Kind = "raise"
+	// KindResume is the owner's word that the thread goes on despite the failures so far.
+	KindResume Kind = "resume"
+	// KindCancel is the owner's word that the thread ends.
+	KindCancel Kind = "cancel"
+)
+
+// The failures that LWE itself raises.
+const (
+	FailureDispute   = "dispute"
+	FailureConflict  = "conflict"
+	FailureShortfall = "shortfall"
+)
+
+// Step is the record of one thing done. Its JSON is what gets signed, and the hash of those bytes is its name.
+type Step struct {
+	Kind  Kind `json:"kind"`
+	Rules int  `json:"rules,omitempty"`
+	// Thread is the name of the thread's first step, and is empty in that step.
+	Thread string `json:"thread,omitempty"`
+	// Parents are the latest of the steps that the author had seen.
+	Parents []string `json:"parents,omitempty"`
+	By      string   `json:"by"`
+	// Key, At and Nonce are the caller's to fill in: the signing key's fingerprint, the author's time, and in a
+	// first step something that no other thread has.
+	Key   string    `json:"key"`
+	At    time.Time `json:"at"`
+	Nonce string    `json:"nonce,omitempty"`
+
+	Path  json.RawMessage     `json:"path,omitempty"`
+	Roles map[string][]string `json:"roles,omitempty"`
+
+	Task  string `json:"task,omitempty"`
+	Epoch int    `json:"epoch,omitempty"`
+	// Used names the arrivals that a merger's step joins.
+	Used    []string `json:"used,omitempty"`
+	Outcome string   `json:"outcome,omitempty"`
+	// Picks lists the branches taken at each "first" and "any" on the route, in the order met.
+	Picks [][]int   `json:"picks,omitempty"`
+	Opens []Opening `json:"opens,omitempty"`
+	// Writes maps parts to their salted hashes, or to "" where the step removes one.
+	Writes map[string]string `json:"writes,omitempty"`
+
+	Failure string `json:"failure,omitempty"`
+	About   string `json:"about,omitempty"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+// Opening is a task that a step opens, or its arrival at a merger.
+type Opening struct {
+	Activity string `json:"activity"`
+	Holder   string `json:"holder"`
+	// Item is the address, file name or item number of a task of an "each" activity.
+	Item string `json:"item,omitempty"`
+}
+
+// ParseStep reads a step's JSON. With [ErrNewer] it still returns what it understood.
+func ParseStep(body []byte) (Step, error) {
+	var step Step
+	err := decodeStrictly(body, &step)
+	return step, err
+}
+
+// decodeStrictly refuses JSON that two readers could understand differently, and reports unknown keys as ErrNewer.
+func decodeStrictly[T any](data []byte, into *T) error {
+	if len(data) > maxStepBytes {
+		return fmt.Errorf("it is larger than the limit of %d MB", maxStepBytes>>20)
+	}
+	scanner := json.NewDecoder(bytes.NewReader(data))
+	if err := scanValue(scanner, 0, false); err != nil {
+		return fmt.Errorf("it is malformed: %w", err)
+	}
+	if _, err := scanner.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("it is malformed: something follows its end")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if decoder.Decode(into) == nil {
+		return nil
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("it is malformed: %w", err)
+	}
+	return ErrNewer
+}
+
+// scanValue checks nesting and keys. Keys are the format's own, and so in lower case, except in the maps that hold
+// the path's names.
+func scanValue(scanner *json.Decoder, depth int, freeKeys bool) error {
+	token, err := scanner.Token()
+	opening, isCollection := token.(json.Delim)
+	if err != nil || !isCollection {
+		return err
+	}
+	if depth >= maxNesting {
+		return fmt.Errorf("nested more than %d deep", maxNesting)
+	}
+	seen := map[string]bool{}
+	for scanner.More() {
+		var key string
+		if opening == '{' {
+			if token, err = scanner.Token(); err != nil {
+				return err
+			}
+			key, _ = token.(string)
+			if seen[key] || !freeKeys && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz_") != "" {
+				return fmt.Errorf("the key %.40q is repeated or misspelt", key)
+			}
+			seen[key] = true
+		}
+		if err := scanValue(scanner, depth+1, key == "writes" || key == "roles" || key == "services"); err != nil {
+			return err
+		}
+	}
+	_, err = scanner.Token()
+	return err
+}
+
+func isHash(s string) bool { return len(s) == 64 && strings.Trim(s, "0123456789abcdef") == "" }
