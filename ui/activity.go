@@ -22,8 +22,8 @@ type activity struct {
 	id     string
 	task   lwe.TaskPage
 	reload func()
-	// busy says that a start or a completion is being prepared.
-	busy bool
+	// starting lasts from the press of Start until the form is there; finishing, from an outcome's until its dialog.
+	starting, finishing bool
 
 	head, alerts, brief, components, news *kit.Slot
 	fields, files, closing, routes        *kit.Slot
@@ -86,6 +86,10 @@ func (a *activity) loaded(task lwe.TaskPage, err error) {
 	a.showFiles()
 	a.showFooter()
 	a.preview()
+	if a.starting && a.draft != nil {
+		a.starting = false
+		a.edit()
+	}
 }
 
 func (a *activity) showHead() {
@@ -99,7 +103,8 @@ func (a *activity) showHead() {
 		return kit.Column(8,
 			kit.TopRow(8, kit.Grow(heading(t.ThreadTitle, titled(t.Title, t.Item))),
 				link(look.Threads, lang.L("History"), func() { d.showThread(t.Thread) })),
-			kit.Flow(6, append(kit.Chips(states...), kit.Pad(0, 4, kit.Label(joined(from, moment(t.Arrived)), kit.Small)))...),
+			kit.Flow(6, append(kit.Chips(states...),
+				kit.Pad(0, 4, kit.Label(joined(from, moment(t.Arrived)), kit.Small)))...),
 			originNote(t.Origin))
 	})
 }
@@ -119,7 +124,8 @@ func (a *activity) showComponents() {
 				} else if !c.At.IsZero() {
 					state = kit.Status{Text: lang.L("On its way"), Tone: look.Accent}
 				}
-				return personLine(c.From, joined(c.What, spoken(c.Outcome)), joined(d.who(c.From), moment(c.At)), kit.Chip(state))
+				return personLine(c.From, joined(c.What, spoken(c.Outcome)), joined(d.who(c.From), moment(c.At)),
+					kit.Chip(state))
 			}))
 	})
 }
@@ -142,7 +148,7 @@ func (a *activity) showFooter() {
 		a.footer.Show([]any{t.Outcomes, t.Suggested}, a.outcomeBar)
 		return
 	}
-	hint := sentence(t.Note)
+	hint := advice(t.Note)
 	switch {
 	case hint != "":
 	case t.State == lwe.Ready:
@@ -150,22 +156,19 @@ func (a *activity) showFooter() {
 	case t.State == lwe.Waiting:
 		hint = lang.L("Start wakes when every component has arrived.")
 	}
-	a.start.SetEnabled(t.State == lwe.Ready && !a.busy)
+	a.start.SetEnabled(t.State == lwe.Ready && !a.starting)
 	a.footer.Show(hint, func() kit.Object { return kit.Row(16, kit.Para(hint, kit.Small), a.start) })
 }
 
 func (a *activity) begin() {
-	a.busy = true
+	a.starting = true
 	a.start.Disable()
 	d := a.desk
 	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) { return d.engine.Start(d.ctx, a.id) },
-		func(task lwe.TaskPage, err error) {
-			a.busy = false
+		func(_ lwe.TaskPage, err error) {
 			if err != nil {
+				a.starting = false
 				d.app.fail(err)
-			} else if a.ctx.Err() == nil {
-				a.loaded(task, nil)
-				a.edit()
 			}
 			d.refresh()
 		})

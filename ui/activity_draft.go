@@ -71,20 +71,21 @@ func (w *draft) save() {
 	a, in, edits := w.page, w.input(), w.edits
 	w.saved = edits
 	app := a.desk.app
-	inOrder(app.ctx, app, func() (lwe.Form, error) { return a.desk.engine.Save(a.id, in) }, func(f lwe.Form, err error) {
-		switch {
-		case err != nil:
-			w.saved = -1
-			failure := fmt.Sprintf(lang.L("What you typed could not be saved: %s"), err)
-			if w.state.Restyle(failure, kit.Small.In(look.Bad.Ink())); a.ctx.Err() != nil {
-				app.toast.say(failure)
+	inOrder(app.ctx, app, func() (lwe.Form, error) { return a.desk.engine.Save(a.id, in) },
+		func(f lwe.Form, err error) {
+			switch {
+			case err != nil:
+				w.saved = -1
+				failure := fmt.Sprintf(lang.L("What you typed could not be saved: %s"), err)
+				if w.state.Restyle(failure, kit.Small.In(look.Bad.Ink())); a.ctx.Err() != nil {
+					app.toast.say(failure)
+				}
+			case edits == w.edits:
+				w.form.Apply(f.Entries, f.Problems)
+				w.state.Restyle(lang.L("Draft saved"), kit.Small)
+				a.preview()
 			}
-		case edits == w.edits:
-			w.form.Apply(f.Entries, f.Problems)
-			w.state.Restyle(lang.L("Draft saved"), kit.Small)
-			a.preview()
-		}
-	})
+		})
 }
 
 func (w *draft) fillFrom(path string) {
@@ -108,6 +109,7 @@ func (w *draft) fillFrom(path string) {
 			return
 		}
 		d.app.dialog(said, nil, kit.Banner(look.Warn,
-			fmt.Sprintf(lang.L("These were left out, as this task may not change them: %s"), strings.Join(r.skipped, ", "))))
+			fmt.Sprintf(lang.L("These were left out, as this task may not change them: %s"),
+				strings.Join(r.skipped, ", "))))
 	})
 }

@@ -77,7 +77,7 @@ func (a *activity) file(f lwe.File) kit.Object {
 		when(there, link("", lang.L("Open"), func() { a.desk.app.openFile(f.Path) })),
 		when(f.Problem != "" || f.Change == "changed" || f.Change == "removed", restore),
 		when(there && f.Editable, remove))
-	return kit.Column(8, line, when(len(f.Clash) == 0, kit.Banner(look.Bad, sentence(f.Problem))), a.clash(f))
+	return kit.Column(8, line, when(len(f.Clash) == 0, kit.Banner(look.Bad, advice(f.Problem))), a.clash(f))
 }
 
 func (a *activity) clash(f lwe.File) kit.Object {
@@ -113,17 +113,21 @@ func (a *activity) remove(f lwe.File) {
 
 func (a *activity) restore(f lwe.File) {
 	d := a.desk
-	inOrder(d.ctx, d.app, func() (string, error) { return d.engine.Restore(a.id, f.Name) }, func(kept string, err error) {
-		d.refresh()
-		switch {
-		case err != nil:
-			d.app.fail(err)
-		case kept != "":
-			d.app.dialog(fmt.Sprintf(lang.L("%s is back as it was"), f.Name), nil,
-				kit.Para(lang.L("Your own version has been kept here:"), kit.Body), kit.Well(kit.Prose(kept, kit.Code)),
-				kit.Flow(0, link(look.Folder, lang.L("Show folder"), func() { d.app.showFolder(filepath.Dir(kept)) })))
-		}
-	})
+	inOrder(d.ctx, d.app, func() (string, error) { return d.engine.Restore(a.id, f.Name) },
+		func(kept string, err error) {
+			d.refresh()
+			switch {
+			case err != nil:
+				d.app.fail(err)
+			case kept != "":
+				d.app.dialog(fmt.Sprintf(lang.L("%s is back as it was"), f.Name), nil,
+					kit.Para(lang.L("Your own version has been kept here:"), kit.Body),
+					kit.Well(kit.Prose(kept, kit.Code)),
+					kit.Flow(0, link(look.Folder, lang.L("Show folder"), func() {
+						d.app.showFolder(filepath.Dir(kept))
+					})))
+			}
+		})
 }
 
 // add asks first where a file would take the place of one of the document's.
@@ -137,7 +141,8 @@ func (a *activity) add(paths []string) {
 		return errors.Join(errs...)
 	}
 	replaced := filter(a.fileNames(), func(name string) bool {
-		return slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(filepath.Base(path), name) })
+		return slices.ContainsFunc(paths,
+			func(path string) bool { return strings.EqualFold(filepath.Base(path), name) })
 	})
 	done := fmt.Sprintf(lang.L("Files added: %d"), len(paths))
 	if len(replaced) == 0 {

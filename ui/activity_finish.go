@@ -115,7 +115,7 @@ func (d *desk) recipient(r lwe.Recipient) kit.Object {
 	return kit.Column(2, personLine(r.Address, sentence(d.who(r.Address)), gets, kit.Chip(state)),
 		indented(kit.Prose(parts, kit.Small), kit.Note(look.Info, state.Tone.Ink(), why),
 			kit.Each(4, r.Warnings, func(text string) kit.Object {
-				return kit.Note(look.Alert, look.Warn.Ink(), sentence(text))
+				return kit.Note(look.Alert, look.Warn.Ink(), advice(text))
 			})))
 }
 
@@ -135,7 +135,7 @@ func protection(p lwe.Protection) (state kit.Status, why string) {
 
 // finish saves the draft and shows either its problems or, for the last word, who will get what.
 func (a *activity) finish(outcome string) {
-	if a.busy {
+	if a.finishing {
 		return
 	}
 	type checked struct {
@@ -144,7 +144,7 @@ func (a *activity) finish(outcome string) {
 	}
 	d, w := a.desk, a.draft
 	in, edits := w.input(), w.edits
-	a.busy, w.saved = true, edits
+	a.finishing, w.saved = true, edits
 	inOrder(a.ctx, d.app, func() (c checked, err error) {
 		if c.form, err = d.engine.Save(a.id, in); err != nil || len(c.form.Problems) > 0 {
 			return c, err
@@ -153,7 +153,7 @@ func (a *activity) finish(outcome string) {
 		c.handover, err = d.engine.Preview(a.id, in)
 		return c, err
 	}, func(c checked, err error) {
-		a.busy = false
+		a.finishing = false
 		if edits != w.edits {
 			a.finish(outcome) // Something was typed meanwhile, and must not be left behind.
 			return

@@ -15,8 +15,10 @@ type browser[T any] struct {
 	key  func(T) string
 	line func(T) kit.Item
 	open func(T) page
-	// nothing stands in for the page while there are no items.
+	// nothing stands in for the page while no item is chosen.
 	nothing func() kit.Object
+	// byHand leaves every choice to the person.
+	byHand bool
 
 	items []T
 	list  *kit.List
@@ -31,7 +33,8 @@ type browser[T any] struct {
 // build lays the page out, with something beside its name and tools below that.
 func (b *browser[T]) build(d *desk, name string, beside, tools kit.Object) {
 	b.desk, b.name, b.pane, b.detail = d, name, kit.NewSlot(), &plain{}
-	b.list = kit.NewList(func() int { return len(b.items) }, func(i int) kit.Item { return b.line(b.items[i]) }, b.choose)
+	b.list = kit.NewList(func() int { return len(b.items) }, func(i int) kit.Item { return b.line(b.items[i]) },
+		b.choose)
 	top := kit.Inset(18, 12, 10, 16, kit.Column(10, kit.Row(8, kit.Line(name, kit.Title), beside), tools))
 	b.object = kit.Panes(0,
 		kit.Wide(316, kit.Fill(look.Surface), kit.Column(0, top, kit.Grow(kit.Pad(2, 6, b.list)))),
@@ -57,7 +60,7 @@ func (b *browser[T]) set(items []T) {
 	at := b.index(b.wanted)
 	if at >= 0 {
 		b.wanted = ""
-	} else if at = b.index(b.chosen); at < 0 {
+	} else if at = b.index(b.chosen); at < 0 && !b.byHand {
 		at = min(was, len(items)-1)
 	}
 	b.moving = true
@@ -69,7 +72,10 @@ func (b *browser[T]) set(items []T) {
 	} else {
 		b.detail.close()
 		b.detail, b.chosen = &plain{}, ""
-		b.pane.Show("nothing", b.nothing)
+		b.pane.Show(len(items) == 0, b.nothing)
+		if b.desk.app.canvas().Focused() == nil {
+			b.focus()
+		}
 	}
 	b.moving = false
 }

@@ -23,7 +23,8 @@ func newContacts(d *desk) *contacts {
 	c := &contacts{}
 	c.key = func(contact lwe.Contact) string { return contact.Address }
 	c.line = func(contact lwe.Contact) kit.Item {
-		return kit.Item{Person: contact.Address, Title: contact.Address, Detail: keyDetail(contact), States: contactStates(contact)}
+		return kit.Item{Person: contact.Address, Title: contact.Address, Detail: keyDetail(contact),
+			States: contactStates(contact)}
 	}
 	c.open = func(first lwe.Contact) page {
 		return newLive(first.Address, func(slot *kit.Slot) {
@@ -123,16 +124,18 @@ func (c *contacts) keyCard(contact lwe.Contact) kit.Object {
 	}
 	compare := button(lang.L("Compare fingerprints…"), func() { c.compare(contact.Address) })
 	copyKey := link(look.Copy, lang.L("Copy public key"), func() {
-		fetch(d.ctx, d.app, func() (string, error) { return d.engine.PublicKey(contact.Address) }, func(key string, err error) {
-			if err != nil {
-				d.app.fail(err)
-				return
-			}
-			d.app.fyne.Clipboard().SetContent(key)
-			d.app.toast.say(lang.L("Copied"))
-		})
+		fetch(d.ctx, d.app, func() (string, error) { return d.engine.PublicKey(contact.Address) },
+			func(key string, err error) {
+				if err != nil {
+					d.app.fail(err)
+					return
+				}
+				d.app.fyne.Clipboard().SetContent(key)
+				d.app.toast.say(lang.L("Copied"))
+			})
 	})
-	return kit.Section(lang.L("Key"), copyKey, kit.Para(about, kit.Muted), kit.Well(kit.Prose(contact.Fingerprint, kit.Code)),
+	return kit.Section(lang.L("Key"), copyKey, kit.Para(about, kit.Muted),
+		kit.Well(kit.Prose(contact.Fingerprint, kit.Code)),
 		kit.Each(4, contact.Earlier, func(old string) kit.Object {
 			return kit.Prose(fmt.Sprintf(lang.L("Earlier key: %s"), old), kit.Small)
 		}), when(!contact.Me && contact.Confirmed != "fingerprint", kit.Flow(0, compare)))
@@ -156,7 +159,8 @@ func (c *contacts) newKey(address string, key lwe.NewKey) kit.Object {
 		lang.L("A new key claims this address. They may have lost the old one, or someone may be posing as them. "+
 			"What it signed is held until you decide.")+" "+evidence,
 		kit.Prose(key.Fingerprint, kit.Code),
-		kit.Flow(8, button(lang.L("Compare fingerprints…"), func() { c.compare(address) }), button(lang.L("Accept…"), accept),
+		kit.Flow(8, button(lang.L("Compare fingerprints…"), func() { c.compare(address) }),
+			button(lang.L("Accept…"), accept),
 			kit.NewButton(kit.Danger, "", lang.L("Reject"), func() {
 				d.do("", func() error { return d.engine.RejectKey(address, key.Fingerprint) })
 			})))
@@ -165,7 +169,9 @@ func (c *contacts) newKey(address string, key lwe.NewKey) kit.Object {
 func (c *contacts) trustCard(contact lwe.Contact) kit.Object {
 	d := c.desk
 	about := lang.L("Automatic activities that they send wait until you open them.")
-	action := kit.Object(button(lang.L("Trust"), func() { d.do("", func() error { return d.engine.Trust(contact.Address) }) }))
+	action := kit.Object(button(lang.L("Trust"), func() {
+		d.do("", func() error { return d.engine.Trust(contact.Address) })
+	}))
 	switch {
 	case slices.Contains(c.trusted, contact.Address):
 		about = lang.L("Automatic activities that they send run on this computer without asking.")
@@ -195,7 +201,8 @@ func (c *contacts) compare(address string) {
 	c.desk.askLine(lang.L("Compare fingerprints"), lang.L("Confirm"),
 		fmt.Sprintf(lang.L("Ask %s, in person or by telephone, to read out the fingerprint under their own address "+
 			"in Contacts. Type what they say."), address), lang.L("Their fingerprint"),
-		func(fingerprint string) error { return c.desk.engine.Confirm(address, fingerprint) }, lang.L("The key is confirmed"))
+		func(fingerprint string) error { return c.desk.engine.Confirm(address, fingerprint) },
+		lang.L("The key is confirmed"))
 }
 
 func (c *contacts) invite() {

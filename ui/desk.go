@@ -193,7 +193,7 @@ func (d *desk) addresses() []string {
 
 func (d *desk) showStatus(failure error) {
 	c := d.connection
-	tone, state, problem := look.Good, lang.L("Online"), sentence(c.Problem)
+	tone, state, problem := look.Good, lang.L("Online"), advice(c.Problem)
 	switch {
 	case failure != nil:
 		tone, state, problem = look.Bad, lang.L("Your data could not be read"), explain(failure)

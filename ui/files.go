@@ -65,11 +65,12 @@ func fileURL(path string) *url.URL {
 }
 
 func (a *App) openURL(target *url.URL) {
-	fetch(a.ctx, a, func() (struct{}, error) { return struct{}{}, a.fyne.OpenURL(target) }, func(_ struct{}, err error) {
-		if err != nil {
-			a.fail(fmt.Errorf(lang.L("%s could not be opened: %w"), target, err))
-		}
-	})
+	fetch(a.ctx, a, func() (struct{}, error) { return struct{}{}, a.fyne.OpenURL(target) },
+		func(_ struct{}, err error) {
+			if err != nil {
+				a.fail(fmt.Errorf(lang.L("%s could not be opened: %w"), target, err))
+			}
+		})
 }
 
 // openWeb opens a page in the browser. Addresses come from servers, so nothing but the web's schemes will do.
@@ -158,7 +159,8 @@ func readSmall(path string) ([]byte, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, most+1))
 	if len(data) > most {
-		return nil, fmt.Errorf(lang.L("%s is larger than 4 MB, so it is no key or certificate; choose another file"), path)
+		return nil, fmt.Errorf(lang.L("%s is larger than 4 MB, so it is no key or certificate; choose another file"),
+			path)
 	}
 	return data, err
 }

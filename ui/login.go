@@ -96,16 +96,19 @@ func (l *login) lookUp() {
 // askSecret shows the servers that will get the password, before it is typed.
 func (l *login) askSecret(found lwe.Found) {
 	in := l.inputs
-	servers := kit.Column(4, fact(lang.L("Receiving"), found.Account.Receive), fact(lang.L("Sending"), found.Account.Send),
+	servers := kit.Column(4, fact(lang.L("Receiving"), found.Account.Receive),
+		fact(lang.L("Sending"), found.Account.Send),
 		kit.Flow(0, link("", lang.L("Change the servers"), func() { l.askServers(found) })))
 	if found.Guessed {
 		servers = kit.Column(0, kit.Banner(look.Warn,
-			lang.L("These servers are a guess. Go on only if you recognise them, as they will get your password."), servers))
+			lang.L("These servers are a guess. Go on only if you recognise them, as they will get your password."),
+			servers))
 	} else {
 		servers = kit.Column(0, kit.Well(servers))
 	}
 	l.signInStep(fmt.Sprintf(lang.L("Sign in to %s"), cmp.Or(found.Provider, lang.L("your mailbox"))), in.secret.Box,
-		personLine(found.Account.Address, found.Account.Address, ""), servers, l.hint(found), in.secretFields(), in.extras())
+		personLine(found.Account.Address, found.Account.Address, ""), servers, l.hint(found), in.secretFields(),
+		in.extras())
 }
 
 func (l *login) hint(found lwe.Found) kit.Object {
@@ -195,7 +198,8 @@ func (l *login) prompt(url, code string) {
 	}
 	large := kit.Code
 	large.Size = 22
-	l.report(l.waiting(fmt.Sprintf(lang.L("On any device, go to %s and enter this code:"), url), kit.Prose(code, large), open))
+	l.report(l.waiting(fmt.Sprintf(lang.L("On any device, go to %s and enter this code:"), url), kit.Prose(code, large),
+		open))
 }
 
 func (l *login) testConnection() {

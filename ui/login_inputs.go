@@ -58,7 +58,8 @@ func newAccountInputs(a *App) *accountInputs {
 func (in *accountInputs) set(account lwe.Account) {
 	for box, text := range map[*kit.Entry]string{
 		in.address: account.Address, in.user: account.User, in.aliases: strings.Join(account.Aliases, ", "),
-		in.clientID: account.ClientID, in.clientSecret: account.ClientSecret, in.tenant: account.Tenant, in.password: "",
+		in.clientID: account.ClientID, in.clientSecret: account.ClientSecret, in.tenant: account.Tenant,
+		in.password: "",
 	} {
 		box.SetText(text)
 	}
@@ -111,7 +112,8 @@ func (in *accountInputs) showSecret() {
 // extras holds what few people need, folded away.
 func (in *accountInputs) extras() kit.Object {
 	more := kit.Well(kit.Field(lang.L("User name"), in.user), kit.Field(lang.L("Aliases"), in.aliases),
-		kit.Field(lang.L("CA file"), in.ca, kit.Para(lang.L("For a server whose certificate is your firm's own."), kit.Small)))
+		kit.Field(lang.L("CA file"), in.ca,
+			kit.Para(lang.L("For a server whose certificate is your firm's own."), kit.Small)))
 	key := kit.Well(
 		kit.Para(lang.L("LWE makes a key for you. On a second or new computer, give your key backup instead. "+
 			"An OpenPGP key that you already have will do too."), kit.Small),

@@ -4,8 +4,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/lang"
-
-	"example.org/lwe/ui/internal/kit"
 )
 
 // menu holds every shortcut, since only a menu's work while a text box has the keyboard.
@@ -43,15 +41,13 @@ func (a *App) menu() *fyne.MainMenu {
 			item(lang.L("Sync now"), fyne.KeyR, atDesk(func(d *desk) { d.engine.Wake() }))),
 		fyne.NewMenu(lang.L("Go"), places...),
 		fyne.NewMenu(lang.L("Task"),
-			item(lang.L("Start, finish or confirm"), fyne.KeyReturn, a.proceed),
+			item(lang.L("Start or finish"), fyne.KeyReturn, a.proceed),
 			item(lang.L("Go to the form"), fyne.KeyE, atDesk(func(d *desk) { d.page().edit() }))))
 }
 
-// proceed presses the main button of whatever is in view.
+// proceed presses the main button of the page. It confirms no dialog, or a key held down would send unseen.
 func (a *App) proceed() {
-	switch dialog := kit.TopDialog(a.canvas()); {
-	case dialog != nil:
-		dialog.Confirm()
+	switch {
 	case a.canvas().Overlays().Top() != nil:
 	case a.desk != nil:
 		a.desk.page().proceed()

@@ -26,7 +26,8 @@ func newToast(a *App) *toast {
 func (t *toast) say(text string) {
 	t.said++
 	said := t.said
-	t.slot.Set(kit.Pad(11, 16, kit.NewPanel(look.Ink, look.Clear, 10), kit.Para(text, kit.Body.In(look.Page).Centred())))
+	t.slot.Set(kit.Pad(11, 16, kit.NewPanel(look.Ink, look.Clear, 10),
+		kit.Para(text, kit.Body.In(look.Page).Centred())))
 	t.app.after(t.app.ctx, 3*time.Second+time.Duration(len(text))*30*time.Millisecond, func() {
 		if said == t.said {
 			t.slot.Set(nil)

@@ -172,7 +172,8 @@ func (s *starter) showFiles() {
 			kit.Grow(kit.Column(0, kit.Line(name, kit.Body), kit.Line(note, kit.Small))), beside)
 	}
 	s.files.Set(kit.Section(lang.L("Files"), nil,
-		kit.Each(10, s.path.Files, func(name string) kit.Object { return line(name, lang.L("Comes with the path"), nil) }),
+		kit.Each(10, s.path.Files,
+			func(name string) kit.Object { return line(name, lang.L("Comes with the path"), nil) }),
 		kit.Each(10, s.attached, func(path string) kit.Object {
 			name := filepath.Base(path)
 			return line(name, filepath.Dir(path), kit.NewButton(kit.Tool, look.Cross,
@@ -188,7 +189,8 @@ func (s *starter) showFiles() {
 }
 
 func (s *starter) attach(paths []string) {
-	s.attached = append(s.attached, filter(paths, func(path string) bool { return !slices.Contains(s.attached, path) })...)
+	s.attached = append(s.attached,
+		filter(paths, func(path string) bool { return !slices.Contains(s.attached, path) })...)
 	s.showFiles()
 }
 
@@ -212,20 +214,21 @@ func (s *starter) begin() {
 		}
 	}
 	s.start.Disable()
-	inOrder(d.ctx, d.app, func() (lwe.Thread, error) { return d.engine.New(s.path, as, in) }, func(t lwe.Thread, err error) {
-		s.start.Enable()
-		if err != nil {
-			s.problem.Set(kit.Banner(look.Bad, explain(err)))
-			return
-		}
-		d.newThread.forget()
-		if len(t.Open) > 0 && t.Open[0].Task != "" {
-			d.todo.startOnSight = t.Open[0].Task
-			d.showTask(t.Open[0].Task)
-		} else {
-			d.showThread(t.ID)
-		}
-	})
+	inOrder(d.ctx, d.app, func() (lwe.Thread, error) { return d.engine.New(s.path, as, in) },
+		func(t lwe.Thread, err error) {
+			s.start.Enable()
+			if err != nil {
+				s.problem.Set(kit.Banner(look.Bad, explain(err)))
+				return
+			}
+			d.newThread.forget()
+			if len(t.Open) > 0 && t.Open[0].Task != "" {
+				d.todo.startOnSight = t.Open[0].Task
+				d.showTask(t.Open[0].Task)
+			} else {
+				d.showThread(t.ID)
+			}
+		})
 }
 
 // forget empties the page, so that the next thread starts afresh.

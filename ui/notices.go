@@ -30,7 +30,8 @@ func (n *notices) refresh() {
 				lang.L("Mail that bounced, a key that changed and anything else that you should know appears here.")))
 		}
 		return kit.Column(14,
-			kit.Row(8, kit.Line(n.name, kit.Title), link(look.Tick, lang.L("Dismiss all"), func() { n.dismiss(all...) })),
+			kit.Row(8, kit.Line(n.name, kit.Title),
+				link(look.Tick, lang.L("Dismiss all"), func() { n.dismiss(all...) })),
 			kit.Each(8, all, n.card))
 	})
 }
@@ -50,7 +51,7 @@ func (n *notices) card(notice lwe.Notice) kit.Object {
 		badge = kit.Badge(look.Alert, look.Bad, 32)
 	}
 	return kit.Card(kit.Row(12, badge,
-		kit.Grow(kit.Column(2, kit.Prose(sentence(notice.Text), kit.Body), kit.Line(moment(notice.At), kit.Small))),
+		kit.Grow(kit.Column(2, kit.Prose(advice(notice.Text), kit.Body), kit.Line(moment(notice.At), kit.Small))),
 		when(notice.Thread != "", link("", lang.L("Open thread"), func() { d.showThread(notice.Thread) })),
 		when(notice.Contact != "", link("", lang.L("Open contact"), func() {
 			d.contacts.seek(notice.Contact)

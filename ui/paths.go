@@ -90,18 +90,21 @@ func (p *paths) describe(path *lwe.Path) kit.Object {
 		roles = append(roles, role.Label)
 	}
 	return kit.Column(14,
-		heading(lang.L("Path"), path.Name, kit.Flow(6, kit.Chips(pathStates(path)...)...), kit.Prose(path.Description, kit.Body)),
+		heading(lang.L("Path"), path.Name, kit.Flow(6, kit.Chips(pathStates(path)...)...),
+			kit.Prose(path.Description, kit.Body)),
 		when(path.Unconfirmed, kit.Banner(look.Warn,
 			lang.L("The publisher's key is not confirmed, so this may come from someone else. See Contacts."))),
 		actions,
-		kit.Card(personLine(path.Publisher, fmt.Sprintf(lang.L("Published by %s"), d.who(path.Publisher)), moment(path.Published)),
+		kit.Card(personLine(path.Publisher, fmt.Sprintf(lang.L("Published by %s"), d.who(path.Publisher)),
+			moment(path.Published)),
 			fact(lang.L("People to name"), strings.Join(roles, ", ")),
 			fact(lang.L("Starting files"), strings.Join(path.Files, ", ")),
 			fact(lang.L("Fingerprint"), path.ID)))
 }
 
 func fact(label, value string) kit.Object {
-	return when(value != "", kit.TopRow(12, kit.Wide(120, kit.Para(label, kit.Muted)), kit.Grow(kit.Prose(value, kit.Body))))
+	return when(value != "", kit.TopRow(12, kit.Wide(120, kit.Para(label, kit.Muted)),
+		kit.Grow(kit.Prose(value, kit.Body))))
 }
 
 func (p *paths) publish(folder string) {
@@ -133,7 +136,8 @@ func (p *paths) share(path *lwe.Path) {
 	people := form.NewPeople(true, d.addresses)
 	submits(people, d.app.ask(question{
 		title: fmt.Sprintf(lang.L("Share %s"), path.Name), verb: lang.L("Share"),
-		body: []kit.Object{kit.Para(lang.L("They get it by mail, and choose whether to add it to their library."), kit.Body),
+		body: []kit.Object{kit.Para(lang.L("They get it by mail, and choose whether to add it to their library."),
+			kit.Body),
 			kit.Field(lang.L("With"), people)},
 		prepare: func() func() error {
 			to := form.Addresses(people.Text)

@@ -45,7 +45,7 @@ func originNote(origin lwe.Origin) kit.Object {
 }
 
 func warnings(texts []string) kit.Object {
-	return kit.Each(8, texts, func(text string) kit.Object { return kit.Banner(look.Warn, sentence(text)) })
+	return kit.Each(8, texts, func(text string) kit.Object { return kit.Banner(look.Warn, advice(text)) })
 }
 
 func (d *desk) changes(changes []lwe.Change) kit.Object {
@@ -78,7 +78,7 @@ func checkList(checks []lwe.Check) kit.Object {
 			badge = kit.Badge(look.Cross, look.Bad, 24)
 		}
 		return kit.TopRow(10, badge,
-			kit.Grow(kit.Column(0, kit.Para(sentence(c.Name), kit.Strong), kit.Prose(sentence(c.Detail), kit.Muted))))
+			kit.Grow(kit.Column(0, kit.Para(sentence(c.Name), kit.Strong), kit.Prose(advice(c.Detail), kit.Muted))))
 	})
 }
 

@@ -23,7 +23,8 @@ func (d *desk) dropped(paths []string) {
 		d.receive(path)
 	}
 	if len(packages) < len(paths) {
-		d.app.toast.say(lang.L("Here you can open .lwe and .eml files. Other files go on a started task that may add them."))
+		d.app.toast.say(
+			lang.L("Here you can open .lwe and .eml files. Other files go on a started task that may add them."))
 	}
 }
 
@@ -64,12 +65,15 @@ func (a *App) verify(path string) {
 }
 
 func (a *App) showVerification(v lwe.Verification) {
-	verdict := kit.Banner(look.Good, lang.L("This record is sound: every signature holds, and every step followed the path."))
+	verdict := kit.Banner(look.Good,
+		lang.L("This record is sound: every signature holds, and every step followed the path."))
 	if !v.Sound {
 		verdict = kit.Banner(look.Bad, lang.L("This record is not sound."))
 	}
 	notes := func(texts []string, tone look.Tone) kit.Object {
-		return kit.Each(6, texts, func(text string) kit.Object { return kit.Note(look.Alert, tone.Ink(), sentence(text)) })
+		return kit.Each(6, texts, func(text string) kit.Object {
+			return kit.Note(look.Alert, tone.Ink(), sentence(text))
+		})
 	}
 	signers := kit.Each(8, v.Signers, func(s lwe.Signer) kit.Object {
 		return personLine(s.Address, s.Address, s.Fingerprint, kit.Chip(keyStatus(s.Confirmed)))
@@ -80,7 +84,8 @@ func (a *App) showVerification(v lwe.Verification) {
 		notes(v.Problems, look.Bad), notes(v.Remarks, look.Warn),
 		kit.Flow(8, kit.Chip(threadStatus(v.Status.Thread)),
 			kit.Label(fmt.Sprintf(lang.L("Exported by %s, %s"), v.ExportedBy, moment(v.Exported)), kit.Small)),
-		kit.Section(lang.L("Signed by"), nil, signers), kit.Section(lang.L("History"), nil, reader.timeline(v.Status.Steps)))
+		kit.Section(lang.L("Signed by"), nil, signers),
+		kit.Section(lang.L("History"), nil, reader.timeline(v.Status.Steps)))
 }
 
 func (d *desk) exportButton(t lwe.Thread) kit.Object {

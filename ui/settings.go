@@ -39,7 +39,8 @@ func newSettings(d *desk) *settings {
 				button(lang.L("Change…"), s.changeKey))),
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
 		kit.Section(lang.L("If something is wrong"), nil,
-			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor), s.checks.Box,
+			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor),
+			s.checks.Box,
 			setting(lang.L("Read the mailbox again"), lang.L("Looks for packages that may have been missed."), rescan)))
 	s.reload = reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice)
 	return s
@@ -72,7 +73,8 @@ func (s *settings) account(account lwe.Account) kit.Object {
 	return kit.Column(2,
 		personLine(account.Address, account.Address, joined(account.Receive, account.Send),
 			link("", lang.L("Sign in again"), func() { d.app.showLogin(d.person, &account, true) }),
-			kit.NewButton(kit.Tool, look.Bin, fmt.Sprintf(lang.L("Remove %s"), account.Address), func() { s.remove(account) })),
+			kit.NewButton(kit.Tool, look.Bin, fmt.Sprintf(lang.L("Remove %s"), account.Address),
+				func() { s.remove(account) })),
 		indented(kit.Para(aliases, kit.Small), kit.Note(look.Lock, look.Muted, whereKept(account))))
 }
 
@@ -104,7 +106,8 @@ func (s *settings) showDevice(here bool, err error) {
 		if !here {
 			control = button(lang.L("Run them here"), func() { d.do("", d.engine.RunAutomaticHere) })
 		}
-		return setting(lang.L("Automatic activities"), lang.L("If you use several computers, one of them runs these."), control)
+		return setting(lang.L("Automatic activities"), lang.L("If you use several computers, one of them runs these."),
+			control)
 	})
 }
 
@@ -112,12 +115,13 @@ func (s *settings) runDoctor() {
 	d := s.desk
 	s.doctor.Disable()
 	s.checks.Set(kit.Well(kit.Para(lang.L("Testing…"), kit.Muted)))
-	fetch(d.ctx, d.app, func() ([]lwe.Check, error) { return d.engine.Doctor(d.ctx), nil }, func(checks []lwe.Check, _ error) {
-		s.doctor.Enable()
-		s.checks.Set(kit.Well(checkList(checks)))
-		d.app.settle()
-		kit.Reveal(s.checks.Box)
-	})
+	fetch(d.ctx, d.app, func() ([]lwe.Check, error) { return d.engine.Doctor(d.ctx), nil },
+		func(checks []lwe.Check, _ error) {
+			s.doctor.Enable()
+			s.checks.Set(kit.Well(checkList(checks)))
+			d.app.settle()
+			kit.Reveal(s.checks.Box)
+		})
 }
 
 func (s *settings) backUp() {
@@ -127,7 +131,8 @@ func (s *settings) backUp() {
 	submits(second, d.app.ask(question{
 		title: lang.L("Back up your key"), verb: lang.L("Save the backup…"),
 		body: []kit.Object{
-			kit.Para(lang.L("A passphrase protects the backup. Nobody can recover it for you, so note it somewhere safe."), kit.Body),
+			kit.Para(lang.L("A passphrase protects the backup. "+
+				"Nobody can recover it for you, so note it somewhere safe."), kit.Body),
 			kit.Field(lang.L("Passphrase"), first), kit.Field(lang.L("The same again"), second)},
 		prepare: func() func() error {
 			passphrase, again := first.Text, second.Text
@@ -166,7 +171,8 @@ func (s *settings) restore() {
 	submits(passphrase, d.app.ask(question{
 		title: lang.L("Restore a key"), verb: lang.L("Use this key"),
 		body: []kit.Object{kit.Para(lang.L("Your present key vouches for it, and your contacts are told."), kit.Body),
-			accountField, kit.Field(lang.L("Key backup or OpenPGP key"), file), kit.Field(lang.L("Its passphrase"), passphrase)},
+			accountField, kit.Field(lang.L("Key backup or OpenPGP key"), file),
+			kit.Field(lang.L("Its passphrase"), passphrase)},
 		prepare: func() func() error {
 			address, path, secret := account.Selected, file.Text, passphrase.Text
 			return func() error {

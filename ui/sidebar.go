@@ -54,7 +54,8 @@ func (s *sidebar) identity() kit.Object {
 	}
 	return kit.Column(2, kit.Pad(0, 8, kit.Line(lang.L("Demo: switch person"), kit.Small)),
 		kit.NewTile(lang.L("Switch person"), kit.Row(0,
-			kit.Grow(personLine(d.person.Address, d.person.Name, d.person.Job)), kit.NewIcon(look.Down, look.Muted, 16)),
+			kit.Grow(personLine(d.person.Address, d.person.Name, d.person.Job)),
+			kit.NewIcon(look.Down, look.Muted, 16)),
 			s.switchPerson))
 }
 
@@ -79,7 +80,8 @@ func (s *sidebar) switchPerson() {
 		var tiles []kit.Object
 		for i, person := range a.people {
 			line := personLine(person.Address, person.Name, joined(person.Job, person.Address),
-				when(counts[i] > 0, kit.Chip(kit.Status{Text: strconv.Itoa(counts[i]) + " " + lang.L("to do"), Tone: look.Accent})))
+				when(counts[i] > 0, kit.Chip(kit.Status{Text: strconv.Itoa(counts[i]) + " " + lang.L("to do"),
+					Tone: look.Accent})))
 			tiles = append(tiles, kit.NewTile(person.Name, line, func() {
 				dialog.Close()
 				a.enter(person)

@@ -94,7 +94,8 @@ func (v *threadView) failures(s lwe.Status) kit.Object {
 	}
 	return kit.Banner(look.Bad, lang.L("This thread has failed, and waits for its owner."),
 		kit.Each(6, s.Failures, func(f lwe.Failure) kit.Object {
-			return kit.Column(0, kit.Para(joined(spoken(f.Name), d.who(f.By)), kit.Tag), kit.Prose(sentence(f.Reason), kit.Body))
+			return kit.Column(0, kit.Para(joined(spoken(f.Name), d.who(f.By)), kit.Tag),
+				kit.Prose(advice(f.Reason), kit.Body))
 		}), remedy)
 }
 
@@ -120,7 +121,8 @@ func (v *threadView) intervene(title, verb string, danger bool, act func(thread,
 
 func (v *threadView) setAside(steps []lwe.SetAside) kit.Object {
 	return kit.Each(8, steps, func(s lwe.SetAside) kit.Object {
-		return kit.Banner(look.Warn, fmt.Sprintf(lang.L("A step by %s was set aside, and does not count: %s"), s.By, s.Reason))
+		return kit.Banner(look.Warn,
+			fmt.Sprintf(lang.L("A step by %s was set aside, and does not count: %s"), s.By, s.Reason))
 	})
 }
 
@@ -145,7 +147,7 @@ func (v *threadView) resend() {
 
 func (v *threadView) bounce(m lwe.Delivery) kit.Object {
 	return kit.Banner(look.Bad, fmt.Sprintf(lang.L("Mail to %s did not arrive."), m.To),
-		kit.Prose(sentence(m.Note), kit.Body), kit.Flow(0, button(lang.L("Send again"), v.resend)))
+		kit.Prose(advice(m.Note), kit.Body), kit.Flow(0, button(lang.L("Send again"), v.resend)))
 }
 
 func (v *threadView) deliveries(all []lwe.Delivery) kit.Object {
@@ -159,7 +161,7 @@ func (v *threadView) deliveries(all []lwe.Delivery) kit.Object {
 			how = lang.L("Signed and encrypted")
 		}
 		return kit.Column(2, personLine(m.To, m.To, how, kit.Chip(deliveryStatus(m.State))),
-			indented(when(m.State != lwe.Bounced, kit.Prose(sentence(m.Note), kit.Small))))
+			indented(when(m.State != lwe.Bounced, kit.Prose(advice(m.Note), kit.Small))))
 	}))
 }
 

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"fmt"
+
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/lwe"
@@ -18,6 +20,8 @@ type todo struct {
 
 func newTodo(d *desk) *todo {
 	t := &todo{order: lwe.ByUrgency}
+	// To show a task is to open its document, and a stranger's must do nothing by itself. The demo has no strangers.
+	t.byHand = len(d.app.people) == 1
 	t.key = func(task lwe.Task) string { return task.ID }
 	t.open = func(task lwe.Task) page {
 		a := newActivity(d, task)
@@ -35,6 +39,11 @@ func newTodo(d *desk) *todo {
 		}
 	}
 	t.nothing = func() kit.Object {
+		if len(t.items) > 0 {
+			return kit.Empty(look.Tray, lang.L("Choose a task"),
+				lang.L("Click one in the list, or use the arrow keys. Nothing is opened until you do."),
+				button(lang.L("Open the first"), t.proceed))
+		}
 		return kit.Empty(look.Done, lang.L("Nothing to do"),
 			lang.L("When someone sends you a document, its task appears here by itself. You can also start a thread."),
 			button(lang.L("Start a thread"), func() { d.show(newThreadPage) }))
@@ -48,4 +57,18 @@ func newTodo(d *desk) *todo {
 	return t
 }
 
-func (t *todo) refresh() { t.set(t.desk.tasks) }
+func (t *todo) refresh() {
+	if t.name = lang.L("To do"); len(t.desk.tasks) > 0 {
+		t.name += fmt.Sprintf(" (%d)", len(t.desk.tasks))
+	}
+	t.set(t.desk.tasks)
+}
+
+func (t *todo) proceed() {
+	if t.chosen == "" && len(t.items) > 0 {
+		t.list.Choose(0)
+		t.focus()
+	} else {
+		t.detail.proceed()
+	}
+}

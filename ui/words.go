@@ -34,7 +34,7 @@ func capital(text string) string {
 	return string(letters)
 }
 
-func explain(err error) string { return sentence(err.Error()) }
+func explain(err error) string { return advice(err.Error()) }
 
 // spoken turns a name in a path, such as send_back, into words.
 func spoken(name string) string {
@@ -61,8 +61,8 @@ func brief(t, now time.Time) string {
 	switch t, now = t.Local(), now.Local(); {
 	case t.IsZero():
 		return ""
-	case t.Year() != now.Year():
-		return t.Format(lang.L("Jan 2006"))
+	case t.Sub(now).Abs() > 150*day:
+		return t.Format(lang.L("2 Jan 2006"))
 	case t.YearDay() == now.YearDay():
 		return t.Format(lang.L("15:04"))
 	}

@@ -87,7 +87,12 @@ func (f *Form) add(entry patterns.Entry) kit.Object {
 }
 
 func (fd *field) show(v patterns.Value) {
-	fd.value.Show(v, func() kit.Object { return pair(fd.Label, fd.Field, v) })
+	fd.value.Show(v, func() kit.Object {
+		if v.IsEmpty() && fd.Field.Value == "" {
+			return nil
+		}
+		return pair(fd.Label, fd.Field, v)
+	})
 }
 
 func (f *Form) set(fd *field, v patterns.Value) {

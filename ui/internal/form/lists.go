@@ -15,11 +15,15 @@ import (
 func (f *Form) groupEditor(field *patterns.Field, changed func()) editor {
 	members := map[string]editor{}
 	var small, large []kit.Object
+	least := float32(82)
 	for i := range field.Fields {
 		member := &field.Fields[i]
 		members[member.Name] = f.editor(member, changed)
 		cell := kit.Column(3, kit.Line(caption(patterns.Label(member), member), kit.Small),
 			members[member.Name].object, kit.Para(member.Help, kit.Small))
+		if member.Type == date || member.Type == choice || member.Type == yesNo {
+			least = 130
+		}
 		if member.Type == list || member.Type == group || member.Type == file || member.Multiline {
 			large = append(large, cell)
 		} else {
@@ -27,7 +31,7 @@ func (f *Form) groupEditor(field *patterns.Field, changed func()) editor {
 		}
 	}
 	return editor{
-		object: kit.Column(8, kit.Grid(118, 8, small...), kit.Column(8, large...)),
+		object: kit.Column(8, kit.Grid(least, 8, small...), kit.Column(8, large...)),
 		get: func() patterns.Value {
 			values := map[string]patterns.Value{}
 			for name, member := range members {
@@ -82,7 +86,8 @@ func (f *Form) listEditor(item *patterns.Field, changed func()) editor {
 	})
 	l.more = kit.NewButton(kit.Link, look.Down, lang.L("Show more"), l.extend)
 	l.show()
-	return editor{object: kit.Column(4, l.box, kit.Flow(4, l.add, l.more)), get: l.get, set: l.set, accepted: l.accepted}
+	return editor{object: kit.Column(4, l.box, kit.Flow(4, l.add, l.more)), get: l.get, set: l.set,
+		accepted: l.accepted}
 }
 
 func (l *listRows) append(v patterns.Value) *listRow {

@@ -60,9 +60,10 @@ func NewPeople(many bool, contacts func() []string) *kit.Entry {
 func suggest(text string, many bool, contacts []string) (kept, suggested []string) {
 	const most = 15
 	kept, begun := Addresses(text), ""
-	if last := len(kept) - 1; last >= 0 && !strings.Contains(kept[last][strings.Index(kept[last], "@")+1:], ".") ||
-		last >= 0 && !strings.Contains(kept[last], "@") {
-		kept, begun = kept[:last], strings.ToLower(kept[last])
+	if last := len(kept) - 1; last >= 0 {
+		if _, domain, _ := strings.Cut(kept[last], "@"); !strings.Contains(domain, ".") {
+			kept, begun = kept[:last], strings.ToLower(kept[last])
+		}
 	}
 	for _, contact := range contacts {
 		if strings.Contains(contact, begun) && !slices.Contains(kept, contact) && len(suggested) < most {
@@ -96,7 +97,8 @@ func NewRoles(roles []patterns.Role, draft map[string][]string, contacts func() 
 		r.boxes[role.Name] = box
 		help := ""
 		if len(role.Not) > 0 {
-			help = fmt.Sprintf(lang.L("Someone other than: %s"), strings.ReplaceAll(strings.Join(role.Not, ", "), "_", " "))
+			help = fmt.Sprintf(lang.L("Someone other than: %s"),
+				strings.ReplaceAll(strings.Join(role.Not, ", "), "_", " "))
 		}
 		fields = append(fields, kit.Field(role.Label, box, kit.Para(help, kit.Small)))
 	}

@@ -83,7 +83,8 @@ func cells(field *patterns.Field, v patterns.Value) kit.Object {
 	var all []kit.Object
 	for i := range field.Fields {
 		member := &field.Fields[i]
-		all = append(all, kit.Column(0, kit.Para(patterns.Label(member), kit.Small), display(member, v.Get(member.Name))))
+		all = append(all, kit.Column(0, kit.Para(patterns.Label(member), kit.Small),
+			display(member, v.Get(member.Name))))
 	}
 	return kit.Grid(90, 10, all...)
 }

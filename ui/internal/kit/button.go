@@ -32,10 +32,12 @@ type Button struct {
 	name             string
 	action           func()
 	hovered, focused bool
-	face             *Panel
-	icon             *Icon
-	label            *Text
-	content          *fyne.Container
+	// struck says that a key went down here, which tells a press from the repeats of a key that is held.
+	struck  bool
+	face    *Panel
+	icon    *Icon
+	label   *Text
+	content *fyne.Container
 }
 
 // NewButton returns a button. The glyph may be empty.
@@ -156,10 +158,18 @@ func (b *Button) Tapped(*fyne.PointEvent) {
 
 // TypedKey presses the button on Space or Enter.
 func (b *Button) TypedKey(key *fyne.KeyEvent) {
-	if !Escape(canvasOf(b), key) && (key.Name == fyne.KeySpace || isEnter(key)) {
+	struck := b.struck
+	b.struck = false
+	if !Escape(canvasOf(b), key) && struck && (key.Name == fyne.KeySpace || isEnter(key)) {
 		b.Tapped(nil)
 	}
 }
+
+// KeyDown comes before TypedKey, except for a repeat.
+func (b *Button) KeyDown(*fyne.KeyEvent) { b.struck = true }
+
+// KeyUp undoes KeyDown.
+func (b *Button) KeyUp(*fyne.KeyEvent) { b.struck = false }
 
 // TypedRune does nothing.
 func (b *Button) TypedRune(rune) {}
@@ -172,7 +182,7 @@ func (b *Button) FocusGained() {
 }
 
 // FocusLost takes the ring away.
-func (b *Button) FocusLost() { b.focused = false; b.Refresh() }
+func (b *Button) FocusLost() { b.focused, b.struck = false, false; b.Refresh() }
 
 // MouseIn lights the button.
 func (b *Button) MouseIn(*desktop.MouseEvent) { b.hovered = true; b.Refresh() }

@@ -28,8 +28,10 @@ func ShowDialog(c fyne.Canvas, title string, main *Button, body ...Object) *Dial
 	first := NewButton(Plain, "", lang.L("Close"), d.Close)
 	buttons := EndFlow(8, first)
 	if main != nil {
-		first = main
-		buttons = EndFlow(8, NewButton(Plain, "", lang.L("Cancel"), d.Close), main)
+		first = NewButton(Plain, "", lang.L("Cancel"), d.Close)
+		if buttons = EndFlow(8, first, main); main.kind != Danger {
+			first = main
+		}
 	}
 	heading := Title
 	heading.Size = 18

@@ -138,7 +138,7 @@ func Chip(s Status) Object {
 		return nil
 	}
 	style := Style{Size: 11, Bold: true, Ink: s.Tone.Ink()}
-	return Pad(2, 8, NewPanel(s.Tone.Wash(), look.Clear, 10), Label(s.Text, style))
+	return Pad(2, 8, NewPanel(s.Tone.Wash(), s.Tone.Edge(), 10), Label(s.Text, style))
 }
 
 // Chips returns a chip for each state.

@@ -3,6 +3,7 @@ package look
 
 import (
 	"image/color"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
@@ -44,6 +45,11 @@ func (t Tone) Ink() fyne.ThemeColorName { return fyne.ThemeColorName(t + "Ink") 
 
 // Wash is the tone's colour for backgrounds.
 func (t Tone) Wash() fyne.ThemeColorName { return fyne.ThemeColorName(t + "Wash") }
+
+// Edge is the tone's colour for a faint outline.
+func (t Tone) Edge() fyne.ThemeColorName { return t.Ink() + faint }
+
+const faint = "Faint"
 
 // palette holds each colour as RRGGBBAA, in light and in dark.
 var palette = map[fyne.ThemeColorName][2]uint32{
@@ -108,11 +114,15 @@ func (c calm) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.Co
 	if c.mode == "dark" || c.mode != "light" && system == theme.VariantDark {
 		variant, column = theme.VariantDark, 1
 	}
-	pair, ok := palette[name]
+	base, faded := strings.CutSuffix(string(name), faint)
+	pair, ok := palette[fyne.ThemeColorName(base)]
 	if !ok {
 		return c.Theme.Color(name, variant)
 	}
 	v := pair[column]
+	if faded {
+		v = v&^0xff | 0x38
+	}
 	return color.NRGBA{R: uint8(v >> 24), G: uint8(v >> 16), B: uint8(v >> 8), A: uint8(v)}
 }
 

@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"cmp"
+	"regexp"
+
+	"fyne.io/fyne/v2/lang"
+)
+
+// command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
+var command = regexp.MustCompile(`\blwe ([a-z]+)(?: (?:accept|invite|restore|--[a-z]+|"[^"]*"|\S*@\S*\w|` +
+	`[0-9A-Z]{4,}\b|[0-9a-f]{6,}\b))*`)
+
+var option = regexp.MustCompile(`, as in --role \S+|--ca FILE`)
+
+// advice is the engine's words as a sentence, with each command that they recommend turned into its place in the app.
+func advice(text string) string {
+	text = option.ReplaceAllStringFunc(text, func(found string) string {
+		if found == "--ca FILE" {
+			return lang.L("it, under “User name, aliases, CA file”")
+		}
+		return ""
+	})
+	return sentence(command.ReplaceAllStringFunc(text, func(found string) string {
+		return cmp.Or(placeOf(command.FindStringSubmatch(found)[1]), found)
+	}))
+}
+
+func placeOf(verb string) string {
+	switch verb {
+	case "contacts", "trust":
+		return lang.L("the Contacts page")
+	case "library":
+		return lang.L("the Paths page")
+	case "notices":
+		return lang.L("the Notices page")
+	case "todo":
+		return lang.L("the To do page")
+	case "threads", "status":
+		return lang.L("the My threads page")
+	case "start", "done":
+		return lang.L("the task's page")
+	case "resend":
+		return lang.L("“Send again” on the thread's page")
+	case "resume":
+		return lang.L("“Resume”")
+	case "cancel":
+		return lang.L("“Cancel the thread”")
+	case "key", "login", "accounts", "agent":
+		return lang.L("the Settings page")
+	case "sync":
+		return lang.L("“Sync now”")
+	case "open":
+		return lang.L("File > Open")
+	case "verify":
+		return lang.L("File > Verify a record")
+	}
+	return ""
+}
