@@ -77,7 +77,9 @@ func (a *app) fail(command *cobra.Command, err error) int {
 	if a.began && !errors.As(err, new(usageError)) {
 		return exitFailed
 	}
-	a.notes.Line("Usage: %s", command.UseLine())
+	if !command.HasSubCommands() {
+		a.notes.Line("Usage: %s", command.UseLine())
+	}
 	a.notes.Line("For more, run: %s --help", command.CommandPath())
 	return exitUsage
 }

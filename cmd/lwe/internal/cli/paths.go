@@ -189,14 +189,10 @@ func (a *app) share() *cobra.Command {
 func (a *app) onLibraryPath(do func(*lwe.Engine, string) error, said string, c *cobra.Command) *cobra.Command {
 	c.Args = asInUse
 	c.RunE = a.atHome(func(_ context.Context, args []string) error {
-		path, err := a.engine.LibraryPath(args[0])
-		if err == nil {
-			err = do(a.engine, path.ID)
-		}
-		if err != nil {
+		if err := do(a.engine, args[0]); err != nil {
 			return err
 		}
-		a.say(map[string]string{"id": path.ID, "name": path.Name}, said, path.Name)
+		a.say(map[string]string{"path": args[0]}, said, args[0])
 		return nil
 	})
 	return c

@@ -10,7 +10,7 @@ import (
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:   "lwe COMMAND",
+		Use:   "lwe",
 		Short: "Route documents between people over their own mailboxes",
 		Long: `LWE routes documents between people over the mailboxes that they already have.
 
