@@ -120,6 +120,7 @@ func (s *story) today(ctx context.Context) {
 	s.do(ctx, s.grace, s.microscope, "countersign", office.Work{Outcome: "approve"})
 	s.do(ctx, s.eva, s.headsets, "order", office.Work{Fields: office.Fields{"order_no": "PO-1042"}})
 	s.showFile(ctx, s.eva, s.microscope, "order", "order.txt")
+	s.say("")
 	s.do(ctx, s.eva, s.microscope, "order", office.Work{Fields: office.Fields{"order_no": "PO-1043"}})
 
 	s.say("\nThe budget: the last two departments answer.")
@@ -128,6 +129,7 @@ func (s *story) today(ctx context.Context) {
 	s.showTodo(s.ann)
 	s.showFile(ctx, s.ann, s.budget, "consolidate", "budget.csv")
 	s.showFile(ctx, s.ann, s.budget, "consolidate", "summary.md")
+	s.say("")
 	s.do(ctx, s.ann, s.budget, "consolidate", office.Work{})
 	s.do(ctx, s.grace, s.budget, "approve", office.Work{Outcome: "approve", Comment: "Thank you all."})
 	s.showHistory(s.ann, s.budget)

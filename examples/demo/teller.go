@@ -121,7 +121,6 @@ func (t *teller) showFile(ctx context.Context, holder *office.Person, thread, ac
 	for line := range strings.Lines(string(text)) {
 		t.say("%s", strings.TrimRight("    "+line, " \n"))
 	}
-	t.say("")
 }
 
 func (t *teller) showHistory(reader *office.Person, thread string) {

@@ -109,7 +109,7 @@ func (a *app) doctor() *cobra.Command {
 			for _, check := range checks {
 				verdict := "ok"
 				if !check.OK {
-					verdict, failures = "FAILED", append(failures, "\n  "+screen.Clean(check.Name+": "+check.Detail))
+					verdict, failures = "FAILED", append(failures, "\n"+screen.Clean(check.Name+": "+check.Detail))
 				}
 				table.Row(verdict, check.Name, screen.If(check.OK, check.Detail))
 			}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +71,7 @@ func (a *app) fail(command *cobra.Command, err error) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	a.notes.Text("", "lwe: "+err.Error())
+	a.notes.Text("", "lwe: "+strings.ReplaceAll(err.Error(), "\n", "\n     "))
 	if a.json && !a.out.Written() {
 		a.out.JSON(map[string]string{"error": err.Error()})
 	}

@@ -120,10 +120,11 @@ func (a *app) onContact(do contactCall, said string, c *cobra.Command) *cobra.Co
 		if err := do(a.engine, args[0], strings.Join(args[1:], " ")); err != nil {
 			return err
 		}
-		a.say(struct {
+		type contacted struct {
 			Address string `json:"address"`
 			mailing
-		}{args[0], a.send(ctx)}, said, args[0])
+		}
+		a.showAndSend(ctx, func(m mailing) any { return contacted{args[0], m} }, func() { a.out.Line(said, args[0]) })
 		return nil
 	})
 	return c

@@ -58,11 +58,11 @@ func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
 	if err != nil {
 		return err
 	}
-	result := struct {
+	type completed struct {
 		lwe.Handover
 		mailing
-	}{handover, a.send(ctx)}
-	a.show(result, func() {
+	}
+	a.showAndSend(ctx, func(m mailing) any { return completed{handover, m} }, func() {
 		a.out.Line("%s.%s", screen.Join(": ", "Done", handover.Outcome),
 			screen.If(handover.State != patterns.Running, " Thread "+handover.Thread+" is "+string(handover.State)+"."))
 		a.out.Titled("Goes to", recipientTable(handover.Recipients, false))

@@ -160,10 +160,13 @@ func (a *app) replacesKey(do keyAction, c *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.say(struct {
+		type replaced struct {
 			shownKey
 			mailing
-		}{key, a.send(ctx)}, "%s now uses the key %s.", key.Address, key.Fingerprint)
+		}
+		a.showAndSend(ctx, func(m mailing) any { return replaced{key, m} }, func() {
+			a.out.Line("%s now uses the key %s.", key.Address, key.Fingerprint)
+		})
 		return nil
 	})
 	c.Flags().StringVar(&address, "as", "", "which `ADDRESS` of yours (default: the first account)")

@@ -26,6 +26,14 @@ type mailing struct {
 	Queued int `json:"queued"`
 }
 
+// showAndSend is show for a command that has recorded something. Text comes at once; JSON waits for the mailing.
+func (a *app) showAndSend(ctx context.Context, result func(mailing) any, text func()) {
+	if !a.json {
+		text()
+	}
+	a.show(result(a.send(ctx)), func() {})
+}
+
 // send tries to send what a command has recorded. Whatever happens, the command has succeeded.
 func (a *app) send(ctx context.Context) mailing {
 	limited, cancel := context.WithTimeout(ctx, sendPatience)
@@ -126,8 +134,8 @@ a bounce.`,
 			if err := a.engine.Resend(args[0]); err != nil {
 				return err
 			}
-			return a.sendAndShow(ctx, args[0], func(status lwe.Status) {
-				a.out.Line("Whatever was unconfirmed in thread %s goes out again.", status.ID)
+			return a.sendAndReview(ctx, args[0], func(status lwe.Status) {
+				a.out.Line("What was unconfirmed in thread %s goes out again.", status.ID)
 				a.printDeliveries(status.Deliveries)
 			})
 		}),
@@ -147,11 +155,11 @@ had just arrived.`,
 			if err != nil {
 				return err
 			}
-			result := struct {
+			type opened struct {
 				Threads []string `json:"threads"`
 				mailing
-			}{threads, a.send(ctx)}
-			a.show(result, func() {
+			}
+			a.showAndSend(ctx, func(m mailing) any { return opened{threads, m} }, func() {
 				a.out.Line("Took in %s.", args[0])
 				for _, thread := range threads {
 					a.out.Line("It concerns thread %s; see: lwe status %[1]s", thread)

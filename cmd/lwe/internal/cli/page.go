@@ -8,6 +8,7 @@ import (
 
 	"example.org/lwe/cmd/lwe/internal/screen"
 	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
 )
 
 // titleWidth is the most columns that a title takes in a list.
@@ -41,7 +42,7 @@ func (a *app) printPage(page lwe.TaskPage) {
 	}
 	a.out.Titled("Fields", fieldTable(page.Entries, true))
 	a.out.Titled("Files", fileTable(page.Files))
-	a.out.Section("Files that you may add", page.MayAdd)
+	a.out.Section("Files that you may add", addable(page.MayAdd))
 	a.out.Titled("Changed by others since", changeTable(page.Changes))
 	a.out.Titled("Comments", commentTable(page.Comments))
 	a.out.Section("Next", nextCommands(page))
@@ -71,6 +72,18 @@ func fileTable(files []lwe.File) *screen.Table {
 		}
 	}
 	return &table
+}
+
+func addable(parts []string) []string {
+	var names []string
+	for _, part := range parts {
+		pattern, some := strings.CutPrefix(part, patterns.FilePrefix)
+		if !some {
+			return []string{"any"}
+		}
+		names = append(names, pattern)
+	}
+	return names
 }
 
 func changeTable(changes []lwe.Change) *screen.Table {

@@ -177,10 +177,13 @@ func (a *app) share() *cobra.Command {
 			if err := a.engine.Share(path.ID, to...); err != nil {
 				return err
 			}
-			a.say(struct {
+			type shared struct {
 				*lwe.Path
 				mailing
-			}{path, a.send(ctx)}, "Offered %s to %s.", path.Name, strings.Join(to, ", "))
+			}
+			a.showAndSend(ctx, func(m mailing) any { return shared{path, m} }, func() {
+				a.out.Line("Offered %s to %s.", path.Name, strings.Join(to, ", "))
+			})
 			return nil
 		}),
 	}

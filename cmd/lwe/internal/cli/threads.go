@@ -37,7 +37,7 @@ yours.`,
 			if err != nil {
 				return err
 			}
-			a.show(sentThread{thread, a.send(ctx)}, func() { a.printNew(thread) })
+			a.showAndSend(ctx, func(m mailing) any { return sentThread{thread, m} }, func() { a.printNew(thread) })
 			return nil
 		}),
 	}
@@ -138,7 +138,7 @@ func (a *app) ownersControl(do func(e *lwe.Engine, thread, reason string) error,
 		if err := do(a.engine, before.ID, reason); err != nil {
 			return err
 		}
-		return a.sendAndShow(ctx, before.ID, func(status lwe.Status) {
+		return a.sendAndReview(ctx, before.ID, func(status lwe.Status) {
 			a.out.Line("Thread %s is now %s.", status.ID, status.State)
 		})
 	})
@@ -146,8 +146,8 @@ func (a *app) ownersControl(do func(e *lwe.Engine, thread, reason string) error,
 	return c
 }
 
-// sendAndShow tries to send, and shows how the thread then stands.
-func (a *app) sendAndShow(ctx context.Context, thread string, text func(lwe.Status)) error {
+// sendAndReview tries to send, and shows how the thread then stands.
+func (a *app) sendAndReview(ctx context.Context, thread string, text func(lwe.Status)) error {
 	sent := a.send(ctx)
 	status, err := a.engine.Status(thread)
 	if err != nil {

@@ -45,7 +45,9 @@ func (s *Screen) Gap() { s.write("\n") }
 
 // Heading begins a section.
 func (s *Screen) Heading(title string) {
-	s.Gap()
+	if s.written {
+		s.Gap()
+	}
 	s.Line("%s", title)
 }
 
