@@ -1,11 +1,8 @@
 package patterns
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 	"time"
 )
@@ -17,6 +14,7 @@ const rulesVersion = 1
 const (
 	maxStepBytes = 16 << 20
 	maxNesting   = 100
+	maxValues    = 200_000
 	maxSteps     = 20_000
 	maxOpenings  = 5_000
 	maxParts     = 20_000
@@ -99,61 +97,6 @@ func ParseStep(body []byte) (Step, error) {
 	var step Step
 	err := decodeStrictly(body, &step)
 	return step, err
-}
-
-// decodeStrictly refuses JSON that two readers could understand differently, and reports unknown keys as ErrNewer.
-func decodeStrictly[T any](data []byte, into *T) error {
-	if len(data) > maxStepBytes {
-		return fmt.Errorf("it is larger than the limit of %d MB", maxStepBytes>>20)
-	}
-	scanner := json.NewDecoder(bytes.NewReader(data))
-	if err := scanValue(scanner, 0, false); err != nil {
-		return fmt.Errorf("it is malformed: %w", err)
-	}
-	if _, err := scanner.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("it is malformed: something follows its end")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if decoder.Decode(into) == nil {
-		return nil
-	}
-	if err := json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("it is malformed: %w", err)
-	}
-	return ErrNewer
-}
-
-// scanValue checks nesting and keys. Keys are the format's own, and so in lower case, except in the maps that hold
-// the path's names.
-func scanValue(scanner *json.Decoder, depth int, freeKeys bool) error {
-	token, err := scanner.Token()
-	opening, isCollection := token.(json.Delim)
-	if err != nil || !isCollection {
-		return err
-	}
-	if depth >= maxNesting {
-		return fmt.Errorf("nested more than %d deep", maxNesting)
-	}
-	seen := map[string]bool{}
-	for scanner.More() {
-		var key string
-		if opening == '{' {
-			if token, err = scanner.Token(); err != nil {
-				return err
-			}
-			key, _ = token.(string)
-			if seen[key] || !freeKeys && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz_") != "" {
-				return fmt.Errorf("the key %.40q is repeated or misspelt", key)
-			}
-			seen[key] = true
-		}
-		if err := scanValue(scanner, depth+1, key == "writes" || key == "roles" || key == "services"); err != nil {
-			return err
-		}
-	}
-	_, err = scanner.Token()
-	return err
 }
 
 func isHash(s string) bool { return len(s) == 64 && strings.Trim(s, "0123456789abcdef") == "" }
