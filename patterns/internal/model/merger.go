@@ -94,9 +94,10 @@ func (g *Graph) findWaysBack(m *Merger) {
 	m.Back = g.Leading(m.Source, func(node int) bool { return m.Boundary[node] || g.Dominates(m.Source, node) })
 	m.Back[m.Source] = true
 	g.spread(m.Back, func(node int) bool {
-		back := !m.Boundary[node] && !m.Feeds[node]
+		back := !m.Boundary[node] && !m.Feeds[node] && len(g.Next[node]) > 0
 		g.path.Activities[node].Walk(func(r *Route) {
-			back = back && (len(r.Branches) > 0 || r.Kind == To && m.Back[g.Index[r.Name]])
+			back = back && (len(r.Branches) > 0 || r.Kind == Notify || r.Kind == Raise || r.Kind == Cancel ||
+				r.Kind == To && m.Back[g.Index[r.Name]])
 		})
 		return back
 	})

@@ -22,16 +22,20 @@ func (p Pos) LineOf(keys ...string) int {
 // Path is a migration path as written, with its services inlined.
 type Path struct {
 	Pos
-	Name         string            `json:"name"`
-	Title        string            `json:"title,omitempty"`
-	Description  string            `json:"description,omitempty"`
-	Owner        string            `json:"owner,omitempty"`
-	Confidential bool              `json:"confidential,omitempty"`
-	Retain       string            `json:"retain,omitempty"`
-	Roles        []Role            `json:"roles"`
-	Fields       []Field           `json:"fields,omitempty"`
-	Activities   []Activity        `json:"activities"`
-	Services     map[string]string `json:"services,omitempty"`
+	Name         string `json:"name"`
+	Title        string `json:"title,omitempty"`
+	Description  string `json:"description,omitempty"`
+	Owner        string `json:"owner,omitempty"`
+	Confidential bool   `json:"confidential,omitempty"`
+	Retain       string `json:"retain,omitempty"`
+	// Zone is the IANA time zone in which dates end and working days are counted. Holidays are no working days.
+	Zone       string            `json:"zone,omitempty"`
+	Holidays   []string          `json:"holidays,omitempty"`
+	Signals    []Signal          `json:"signals,omitempty"`
+	Roles      []Role            `json:"roles"`
+	Fields     []Field           `json:"fields,omitempty"`
+	Activities []Activity        `json:"activities"`
+	Services   map[string]string `json:"services,omitempty"`
 }
 
 // Role is a name for the people who do some activities.
@@ -43,6 +47,17 @@ type Role struct {
 	Not     []string `json:"not,omitempty"`
 	Many    bool     `json:"many,omitempty"`
 	Guest   bool     `json:"guest,omitempty"`
+}
+
+// Signal says who may raise a signal by command. One that only the path raises need not be declared.
+type Signal struct {
+	Pos
+	Name string   `json:"name"`
+	By   []string `json:"by,omitempty"`
+	// Names lists the roles whose people the signal names for the deferred choice that it decides.
+	Names []string `json:"names,omitempty"`
+	// Transient says that a raising is lost on whatever was not listening yet.
+	Transient bool `json:"transient,omitempty"`
 }
 
 // Type is a field's type.
@@ -107,6 +122,65 @@ type Activity struct {
 	Merge   string `json:"merge,omitempty"`
 	Service string `json:"service,omitempty"`
 	Auto    bool   `json:"auto,omitempty"`
+	// NotBefore is a span or a date field, like Due. After is the signal of a milestone.
+	NotBefore string `json:"not_before,omitempty"`
+	After     string `json:"after,omitempty"`
+	// Signal and Cancel are raised and sent with every completion.
+	Signal string   `json:"signal,omitempty"`
+	Cancel []string `json:"cancel,omitempty"`
+	Rules  []Rule   `json:"rules,omitempty"`
+	// Ask lets the holder send the document to people of their own choice, and have it come back.
+	Ask bool `json:"ask,omitempty"`
+	// Lock names a section that only one branch may be in at a time.
+	Lock string `json:"lock,omitempty"`
+	// Subflow marks what is left of an activity whose subflow has been inlined, under names that begin with this one's
+	// and a dot: the "all" merger at which that subflow's branches end. The holder's client completes it, with the
+	// first of its outcomes that an arrival brings as its Result.
+	Subflow bool `json:"subflow,omitempty"`
+	// Stays is set only by Unfold, on the activity that stands for a deferred choice: the one at which the document stays.
+	Stays *Activity `json:"-"`
+}
+
+// Event is what a rule waits for.
+type Event string
+
+// The events.
+const (
+	Arrived   Event = "arrived"
+	Started   Event = "started"
+	Done      Event = "done"
+	Due       Event = "due"
+	Signalled Event = "signal"
+	Changed   Event = "changed"
+)
+
+// Action is what a rule does.
+type Action string
+
+// The actions.
+const (
+	Remind   Action = "remind"
+	Reassign Action = "reassign"
+	Run      Action = "service"
+	// Tell takes a route of kind Notify or Raise, and leaves the task open.
+	Tell Action = "tell"
+	// Divert closes the task and takes a route; "fail" is one. After Done it is a further branch instead.
+	Divert Action = "route"
+)
+
+// Rule is an event, a condition and an action. The owner's client runs the rules on Due, except those that Run a
+// service; the holder's client runs the rest.
+type Rule struct {
+	Pos
+	When Event `json:"when"`
+	// Of is the signal, the part, or the offset from the due time ("-2d", "+1d" or "").
+	Of    string `json:"of,omitempty"`
+	If    string `json:"if,omitempty"`
+	Every string `json:"every,omitempty"`
+	Do    Action `json:"do"`
+	// Name is the role of Reassign, or the service of Run.
+	Name  string `json:"name,omitempty"`
+	Route *Route `json:"route,omitempty"`
 }
 
 // Outcome is one decision that an activity allows.
@@ -127,17 +201,38 @@ const (
 	All   RouteKind = "all"
 	First RouteKind = "first"
 	Any   RouteKind = "any"
+	// Await is a deferred choice between its branches, each of which has On.
+	Await RouteKind = "await"
+	// Notify sends a letter, Raise a signal and Cancel a cancel signal. They open no task, like End.
+	Notify RouteKind = "notify"
+	Raise  RouteKind = "signal"
+	Cancel RouteKind = "cancel"
 )
 
 // Route says where a document goes.
 type Route struct {
 	Pos
 	Kind RouteKind `json:"kind"`
-	// Name is the activity of To, the result of End and Stop, or the failure of Fail.
+	// Name is the activity of To, the result of End and Stop, the failure of Fail, the role of Notify, the signal of
+	// Raise, or the one activity of Cancel.
 	Name     string  `json:"name,omitempty"`
 	Branches []Route `json:"branches,omitempty"`
 	// If is the guard of a branch of First or Any; a branch without one is the otherwise.
 	If string `json:"if,omitempty"`
+	// On is the signal, or the span, of a branch of Await.
+	On string `json:"on,omitempty"`
+	// Subject and Message are a letter's, with {field} still to be filled in.
+	Subject string `json:"subject,omitempty"`
+	Message string `json:"message,omitempty"`
+	// Result is what a To that ends a subflow's branch brings to its Subflow activity.
+	Result string `json:"result,omitempty"`
+}
+
+// Opens reports whether the route may lead to an activity.
+func (r *Route) Opens() bool {
+	opens := false
+	r.Walk(func(inner *Route) { opens = opens || inner.Kind == To || inner.Kind == Await })
+	return opens
 }
 
 // Walk calls visit for the route and every route inside it, in the order written.
@@ -148,24 +243,29 @@ func (r *Route) Walk(visit func(*Route)) {
 	}
 }
 
-// Parallel reports whether this route itself may take several of its branches at once.
+// Parallel reports whether this route itself may send the document along several of its branches at once.
 func (r *Route) Parallel() bool {
 	together := 0
 	for _, branch := range r.Branches {
-		if r.Kind == All || r.Kind == Any && branch.If != "" {
+		if (r.Kind == All || r.Kind == Any && branch.If != "") && branch.Opens() {
 			together++
 		}
 	}
 	return together > 1
 }
 
-// Walk calls visit for every route of the activity, "else" last.
+// Walk calls visit for every route of the activity, then "else", then those of its rules.
 func (a *Activity) Walk(visit func(*Route)) {
 	for i := range a.Outcomes {
 		a.Outcomes[i].Route.Walk(visit)
 	}
 	if a.Else != nil {
 		a.Else.Walk(visit)
+	}
+	for _, rule := range a.Rules {
+		if rule.Route != nil {
+			rule.Route.Walk(visit)
+		}
 	}
 }
 
@@ -177,4 +277,14 @@ func (p *Path) Role(name string) *Role {
 		}
 	}
 	return nil
+}
+
+// Signal returns the declaration of a signal, or the zero Signal.
+func (p *Path) Signal(name string) Signal {
+	for _, signal := range p.Signals {
+		if signal.Name == name {
+			return signal
+		}
+	}
+	return Signal{}
 }
