@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.org/lwe/patterns/internal/guard"
 	"example.org/lwe/patterns/internal/model"
 )
 
@@ -18,6 +17,7 @@ func (c *checker) checkActivities() {
 	seen := distinct{}
 	for _, a := range c.path.Activities {
 		c.activities = append(c.activities, a.Name)
+		c.isActivity[a.Name] = true
 		c.name(a.Line, "an activity", a.Name)
 		if strings.EqualFold(a.Name, "end") {
 			c.brokenRoutes = true
@@ -33,13 +33,19 @@ func (c *checker) checkActivities() {
 	for node := range c.path.Activities {
 		a := &c.path.Activities[node]
 		c.holder(a)
-		c.namedRoles(a)
+		c.namedRoles(a.Pos, a.Names)
 		c.each(a)
 		c.join(node)
-		c.due(a)
+		c.moment(a, "due", "is due on", a.Due)
+		c.moment(a, "not_before", "waits until", a.NotBefore)
+		c.lock(a)
+		c.subflow(a)
 		c.automation(a)
 		c.view(node)
 		c.outcomes(node)
+		c.rules(node)
+		c.cancelled(a)
+		c.noteSignals(a)
 	}
 }
 
@@ -63,9 +69,9 @@ func (c *checker) holder(a *model.Activity) {
 	case role.Many && a.Join != 0:
 		c.errorf(line, "the merger %s needs one holder, but %s is several people; give it to another role",
 			quote(a.Name), quote(a.By))
-	case role.Many && a.Each == "":
-		c.errorf(line, "%s is several people, and this version of LWE does not run pools yet; add each: true to %s",
-			quote(a.By), quote(a.Name))
+	case role.Many && a.Each == "" && a.Auto:
+		c.errorf(line, "%s is automatic, so nobody in the pool %s would claim it; give it to one person, or add each: true",
+			quote(a.Name), quote(a.By))
 	case !role.Many && a.Each == model.EachPerson:
 		c.errorf(a.LineOf("each"), "each: true needs several people, but %s is one; give that role many: true",
 			quote(a.By))
@@ -109,34 +115,40 @@ func (c *checker) join(node int) {
 	}
 }
 
-func (c *checker) due(a *model.Activity) {
-	if a.Due == "" {
+// moment checks a key that takes a time or a date field.
+func (c *checker) moment(a *model.Activity, key, verb, when string) {
+	if when == "" {
 		return
 	}
-	line := a.LineOf("due")
-	_, err := model.ParseSpan(a.Due)
-	switch leaf := c.views.Leaf(a.Due); {
+	line := a.LineOf(key)
+	_, err := model.ParseSpan(when)
+	switch leaf := c.views.Leaf(when); {
 	case err == nil:
 	case leaf != nil && leaf.Type != model.Date:
-		c.errorf(line, "%s is not a date field; name one that is, or write a time such as 2d", quote(a.Due))
-	case leaf != nil && !c.views.Reads(a, a.Due):
-		c.errorf(line, `%s is due on %s, which it cannot read; add that to its "read"`, quote(a.Name), quote(a.Due))
+		c.errorf(line, "%s is not a date field; name one that is, or write a time such as 2d", quote(when))
+	case leaf != nil && !c.views.Reads(a, when):
+		c.errorf(line, `%s %s %s, which it cannot read; add that to its "read"`, quote(a.Name), verb, quote(when))
 	case leaf != nil:
-	case c.errors <= maxFindings && model.Suggest(a.Due, c.parts) != "":
-		c.errorf(line, "%s is neither a time nor a date field%s", quote(a.Due), c.hint(a.Due, c.parts))
+	case c.errors <= maxFindings && model.Suggest(when, c.parts) != "":
+		c.errorf(line, "%s is neither a time nor a date field%s", quote(when), c.hint(when, c.parts))
 	default:
 		c.errorf(line, "%v, or name a date field", err)
 	}
 }
 
+func (c *checker) service(line int, name string) {
+	if _, known := c.path.Services[name]; !known {
+		c.errorf(line, "%s is not a service%s", quote(name), c.hint(name, slices.Sorted(maps.Keys(c.path.Services))))
+	}
+}
+
 func (c *checker) automation(a *model.Activity) {
 	for _, use := range [][2]string{{"service", a.Service}, {"merge", a.Merge}} {
-		if _, known := c.path.Services[use[1]]; !known && use[1] != "" {
-			c.errorf(a.LineOf(use[0]), "%s is not a service%s", quote(use[1]),
-				c.hint(use[1], slices.Sorted(maps.Keys(c.path.Services))))
+		if use[1] != "" {
+			c.service(a.LineOf(use[0]), use[1])
 		}
 	}
-	if a.Auto && a.Service == "" && len(a.Outcomes) > 1 {
+	if a.Auto && !a.Subflow && a.Service == "" && len(a.Outcomes) > 1 {
 		c.errorf(a.LineOf("auto"), `%s is automatic, but nothing picks its outcome; add a "service", or use "next"`,
 			quote(a.Name))
 	}
@@ -156,33 +168,28 @@ func (c *checker) outcomes(node int) {
 		}
 		c.once(seen, outcome.Route.Line, "outcome", outcome.Name)
 	}
-	for _, r := range routesOf(a) {
-		c.unguarded(r)
-	}
-	var scope *guard.Type
-	a.Walk(func(r *model.Route) {
-		c.route(a, r)
-		if r.If == "" {
-			return
-		}
-		if scope == nil {
-			scope = c.scope(node)
-		}
-		if hidden := c.unread(node, c.inputs(c.condition(r.LineOf("if"), r.If, scope))); hidden != "" {
-			c.errorf(r.LineOf("if"), `this guard tests %s, which %s cannot read; add it to that activity's "read", or `+
-				"decide in another", quote(hidden), quote(a.Name))
-		}
-	})
-}
-
-// routesOf returns the routes of which a step takes one: the outcomes, and "else".
-func routesOf(a *model.Activity) []*model.Route {
-	var routes []*model.Route
 	for i := range a.Outcomes {
-		routes = append(routes, &a.Outcomes[i].Route)
+		c.wholeRoute(node, &a.Outcomes[i].Route, false)
 	}
 	if a.Else != nil {
-		routes = append(routes, a.Else)
+		c.wholeRoute(node, a.Else, false)
 	}
-	return routes
+}
+
+func (c *checker) lock(a *model.Activity) {
+	if a.Lock == "" {
+		return
+	}
+	if c.name(a.LineOf("lock"), "a lock", a.Lock); a.Join != 0 {
+		c.errorf(a.LineOf("lock"), `the merger %s cannot have a "lock"; merge in one activity and lock the next`,
+			quote(a.Name))
+	}
+}
+
+// subflow checks what is left of an activity whose subflow has been inlined.
+func (c *checker) subflow(a *model.Activity) {
+	if a.Subflow && (a.Join != model.JoinAll || !a.Auto || a.Service != "") {
+		c.brokenRoutes = true
+		c.errorf(a.Line, `%s ends a subflow, so it must be an automatic "all" merger without a service`, quote(a.Name))
+	}
 }

@@ -14,23 +14,30 @@ const maxFindings = 100
 
 // Path returns the path's errors and warnings, by line. A path without errors is safe to replay.
 func Path(p *model.Path) []model.Finding {
-	c := &checker{path: p, needs: map[string]*big.Int{}}
+	c := &checker{
+		path: p, needs: map[string]*big.Int{}, isActivity: map[string]bool{}, scopes: map[int]*guard.Type{},
+		raised: signalUses{}, heard: signalUses{},
+	}
 	if !c.withinLimits() {
 		return c.findings
 	}
 	c.views = model.NewViews(p)
 	c.noteViews()
 	c.heading()
+	c.calendar()
 	c.roles()
 	c.fields()
 	c.checkActivities()
+	c.signals()
 	// What follows from the routes means nothing while one of them is wrong.
 	if !c.brokenRoutes {
 		c.graph = model.NewGraph(p)
+		c.noteChoices()
 		c.flow()
 		c.mergers()
 		c.naming()
 		c.parallelEdits()
+		c.cancels()
 	}
 	return model.SortFindings(c.findings)
 }
@@ -42,9 +49,17 @@ type checker struct {
 
 	// The names of the activities, and the dotted names of the fields and groups.
 	activities, parts []string
+	isActivity        map[string]bool
+	raised, heard     signalUses
 	// reads and edits hold, for each activity, a bit for each leaf. needs holds the leaves under a dotted name.
 	reads, edits []big.Int
 	needs        map[string]*big.Int
+	// owners has a bit for each leaf that the owner reads, once that has been asked.
+	owners *big.Int
+	// choices holds, for each activity, the routes of which a step takes one.
+	choices [][]*model.Route
+	// scopes holds the results of scope.
+	scopes map[int]*guard.Type
 	// document is the type of the fields as an activity without "each" sees them.
 	document     *guard.Type
 	brokenRoutes bool

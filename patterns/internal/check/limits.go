@@ -17,6 +17,9 @@ const (
 	maxRoutes     = 5000
 	maxBranches   = 100
 	maxJoin       = 1000
+	maxSignals    = 200
+	maxRules      = 2000
+	maxAwaits     = 1000
 	// maxEntries counts everything listed: parts, choices, addresses and roles.
 	maxEntries = 20_000
 	// The bytes of all expressions, of all other text, and of all services.
@@ -30,7 +33,7 @@ const (
 
 // tally is the size of a path.
 type tally struct {
-	mergers, fields, routes, branches, nesting, entries, expressions, prose, scripts int
+	mergers, rules, awaits, fields, routes, branches, nesting, entries, expressions, prose, scripts int
 }
 
 // withinLimits runs first, since the rest takes time and stack in proportion to these sizes.
@@ -49,6 +52,9 @@ func (c *checker) withinLimits() bool {
 		{len(p.Roles), maxRoles, "roles", "roles"},
 		{len(p.Services), model.MaxServices, "services", "activities"},
 		{t.mergers, maxMergers, "mergers", "activities"},
+		{len(p.Signals), maxSignals, "signals", "signals"},
+		{t.rules, maxRules, "rules", "activities"},
+		{t.awaits, maxAwaits, "awaits", "activities"},
 		{t.fields, maxFields, "fields", "fields"},
 		{t.routes, maxRoutes, "routes", "activities"},
 		{t.branches, maxBranches, "branches in one route", "activities"},
@@ -75,7 +81,12 @@ func (c *checker) withinLimits() bool {
 
 func measure(p *model.Path) *tally {
 	t := &tally{}
-	t.text(p.Name, p.Title, p.Description, p.Owner, p.Retain)
+	t.text(p.Name, p.Title, p.Description, p.Owner, p.Retain, p.Zone)
+	t.lists(p.Holidays)
+	for _, s := range p.Signals {
+		t.text(s.Name)
+		t.lists(s.By, s.Names)
+	}
 	for _, role := range p.Roles {
 		t.text(role.Name)
 		t.lists(role.Fixed, role.Not)
@@ -126,8 +137,16 @@ func (t *tally) activity(a *model.Activity) {
 	if a.Join != 0 {
 		t.mergers++
 	}
-	t.text(a.Name, a.By, a.Title, a.Instructions, a.Due, a.Each, a.Merge, a.Service)
-	t.lists(a.Read, a.Hide, a.Edit, a.Names)
+	t.text(a.Name, a.By, a.Title, a.Instructions, a.Due, a.Each, a.Merge, a.Service, a.NotBefore, a.After, a.Signal, a.Lock)
+	t.lists(a.Read, a.Hide, a.Edit, a.Names, a.Cancel)
+	for _, rule := range a.Rules {
+		t.rules++
+		t.expressions += len(rule.If)
+		t.text(string(rule.When), rule.Of, rule.Every, string(rule.Do), rule.Name)
+		if rule.Route != nil {
+			t.route(rule.Route, 1)
+		}
+	}
 	for i := range a.Outcomes {
 		t.text(a.Outcomes[i].Name)
 		t.route(&a.Outcomes[i].Route, 1)
@@ -141,7 +160,10 @@ func (t *tally) route(r *model.Route, depth int) {
 	t.routes++
 	t.branches = max(t.branches, len(r.Branches))
 	t.expressions += len(r.If)
-	t.text(r.Name, string(r.Kind))
+	t.text(r.Name, string(r.Kind), r.On, r.Subject, r.Message, r.Result)
+	if r.Kind == model.Await {
+		t.awaits++
+	}
 	if t.nesting = max(t.nesting, depth); depth > maxNesting {
 		return
 	}

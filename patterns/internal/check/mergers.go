@@ -22,7 +22,7 @@ func (c *checker) mergers() {
 		case a.Join > most:
 			c.errorf(line, "%s waits for %d arrivals, but at most %d can come; lower the number, or add branches",
 				quote(a.Name), a.Join, most)
-		case most < 2 && waysIn[a.Name] == 1:
+		case most < 2 && !a.Subflow && waysIn[a.Name] == 1:
 			c.warnf(line, `only one way leads to %s, so it has nothing to merge; remove "join", or lead the branches `+
 				"straight to it", quote(a.Name))
 		case a.Join > 0 && a.Else == nil && c.fewestArrivals(m) < a.Join:
@@ -37,7 +37,7 @@ func (c *checker) sourceRoutes(m *model.Merger) []*model.Route {
 	if m.Source == c.graph.Root {
 		return []*model.Route{{Kind: model.To, Name: c.path.Activities[0].Name}}
 	}
-	return routesOf(&c.path.Activities[m.Source])
+	return c.choices[m.Source]
 }
 
 // arrivals estimates the most or the fewest arrivals at a merger in one round, counting up to enough. Both err on
@@ -63,7 +63,7 @@ func (c *checker) countArrivals(m *model.Merger, fewest bool) *arrivals {
 			if !m.Feeds[node] {
 				continue
 			}
-			count := n.oneOf(routesOf(&c.path.Activities[node]))
+			count := n.oneOf(c.choices[node])
 			if count > n.from[node] && pass > maxNesting {
 				count = n.enough // it grows with every turn of a loop
 			}
@@ -95,7 +95,7 @@ func (n *arrivals) onceBegun(routes []*model.Route) int {
 		})
 		switch {
 		case !begins:
-		case r.Kind == model.First || r.Kind == model.Any:
+		case exclusive(r) || r.Kind == model.Any:
 			count = min(count, n.onceBegun(branchesOf(r)))
 		default:
 			count = min(count, n.of(r))
@@ -130,7 +130,7 @@ func (n *arrivals) of(r *model.Route) int {
 		return n.via(n.graph.Index[r.Name])
 	case n.fewest && (r.Kind == model.Stop || r.Kind == model.Fail):
 		return n.enough // nobody is left waiting
-	case r.Kind == model.First || r.Kind == model.Any && n.fewest:
+	case exclusive(r) || r.Kind == model.Any && n.fewest:
 		return n.oneOf(branchesOf(r))
 	}
 	together, otherwise := 0, 0

@@ -9,9 +9,17 @@ import (
 	"example.org/lwe/patterns/internal/model"
 )
 
-// isName reports whether text can name an activity, a role or a service.
+// isName reports whether text can name an activity, a role or a service. Dots stand between the names of subflows.
 func isName(text string) bool {
-	return isLine(text, maxName) && text[0] != '-' && guard.IsName("_"+strings.ReplaceAll(text, "-", "_"))
+	if strings.Count(text, ".") > model.MaxSubflowDepth {
+		return false
+	}
+	for name := range strings.SplitSeq(text, ".") {
+		if !isLine(name, maxName) || name[0] == '-' || !guard.IsName("_"+strings.ReplaceAll(name, "-", "_")) {
+			return false
+		}
+	}
+	return true
 }
 
 // isLine reports whether text is one trimmed line of at most so many characters.

@@ -39,11 +39,7 @@ func (c *checker) parallelEdits() {
 		if c.graph.FansOut(node) {
 			s.fanOut(node)
 		}
-		c.path.Activities[node].Walk(func(r *model.Route) {
-			if r.Parallel() {
-				s.split(node, r)
-			}
-		})
+		c.eachSplit(node, func(r *model.Route) { s.split(node, r) })
 	}
 	if s.budget < 0 {
 		c.warnf(c.path.LineOf("activities"), "the path has too many branches for all their edits to be compared; "+

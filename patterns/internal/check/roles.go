@@ -17,12 +17,20 @@ func (c *checker) roles() {
 		c.once(seen, role.Line, "role", role.Name)
 		c.people(role)
 		c.separation(role)
-		if role.Guest {
+		if role.Guest && c.holds(role.Name) {
 			c.warnf(role.LineOf("guest"), "plain replies are not read yet, so whoever is %s needs LWE too",
 				quote(role.Name))
 		}
 	}
 	c.owner()
+}
+
+// holds reports whether someone in the role may get a task.
+func (c *checker) holds(role string) bool {
+	return slices.ContainsFunc(c.path.Activities, func(a model.Activity) bool {
+		return a.By == role ||
+			slices.ContainsFunc(a.Rules, func(r model.Rule) bool { return r.Do == model.Reassign && r.Name == role })
+	})
 }
 
 // role returns the role of that name, or reports that there is none.
@@ -99,17 +107,18 @@ func (c *checker) owner() {
 	}
 }
 
-// namedLater reports whether some activity names the role, which is then not named when the thread starts.
+// namedLater reports whether some activity or signal names the role, which is then not named when the thread starts.
 func (c *checker) namedLater(name string) bool {
 	role := c.path.Role(name)
 	return role != nil && !role.Starter && len(role.Fixed) == 0 &&
-		slices.ContainsFunc(c.path.Activities, func(a model.Activity) bool { return slices.Contains(a.Names, name) })
+		(slices.ContainsFunc(c.path.Activities, func(a model.Activity) bool { return slices.Contains(a.Names, name) }) ||
+			slices.ContainsFunc(c.path.Signals, func(s model.Signal) bool { return slices.Contains(s.Names, name) }))
 }
 
-func (c *checker) namedRoles(a *model.Activity) {
+func (c *checker) namedRoles(pos model.Pos, names []string) {
 	seen := distinct{}
-	for _, name := range a.Names {
-		line := a.LineOf("names:"+name, "names")
+	for _, name := range names {
+		line := pos.LineOf("names:"+name, "names")
 		c.once(seen, line, "role", name)
 		if role := c.role(line, name); role != nil && (role.Starter || len(role.Fixed) > 0) {
 			c.errorf(line, `the path already says who %s is; take it out of "names", or make the role {}`, quote(name))

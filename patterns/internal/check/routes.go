@@ -6,6 +6,25 @@ import (
 	"example.org/lwe/patterns/internal/model"
 )
 
+// wholeRoute checks a route and all inside it. The owner's client takes those of the rules on "due".
+func (c *checker) wholeRoute(node int, whole *model.Route, byOwner bool) {
+	a := &c.path.Activities[node]
+	c.unguarded(whole)
+	c.unawaited(a, whole)
+	var visit func(r *model.Route, byOwner bool)
+	visit = func(r *model.Route, byOwner bool) {
+		c.route(a, r)
+		c.guard(node, r.LineOf("if"), r.If, byOwner)
+		if r.Kind == model.Notify {
+			c.letter(node, r, byOwner)
+		}
+		for i := range r.Branches {
+			visit(&r.Branches[i], byOwner)
+		}
+	}
+	visit(whole, byOwner)
+}
+
 // route checks the shape of one route, without those inside it.
 func (c *checker) route(a *model.Activity, r *model.Route) {
 	before := c.errors
@@ -18,7 +37,8 @@ func (c *checker) route(a *model.Activity, r *model.Route) {
 		} else if r.Name != "" && !isLine(r.Name, maxLine) {
 			c.errorf(r.Line, "%s must be one line of at most %d characters; shorten it", quote(r.Name), maxLine)
 		}
-	case model.All, model.First, model.Any:
+	case model.Notify, model.Raise, model.Cancel: // see letter, signals and cancelled
+	case model.All, model.First, model.Any, model.Await:
 		if len(r.Branches) == 0 || r.Name != "" {
 			c.errorf(r.Line, "this %q of %s needs a list of branches; add at least one", r.Kind, quote(a.Name))
 		}
@@ -27,8 +47,11 @@ func (c *checker) route(a *model.Activity, r *model.Route) {
 			c.errorf(r.Line, "%s has a route of the unknown kind %s; update LWE", quote(a.Name), quote(string(r.Kind)))
 		}
 	}
-	if len(r.Branches) > 0 && r.Kind != model.All && r.Kind != model.First && r.Kind != model.Any {
-		c.errorf(r.Line, "only all, first and any have branches; mend the routes of %s", quote(a.Name))
+	if len(r.Branches) > 0 && r.Kind != model.All && r.Kind != model.Any && !exclusive(r) {
+		c.errorf(r.Line, "only all, first, any and await have branches; mend the routes of %s", quote(a.Name))
+	}
+	if r.Kind != model.Notify && r.Subject+r.Message != "" || r.Kind != model.To && r.Result != "" {
+		c.errorf(r.Line, "a route of %s has a text or result that belongs to another kind; mend it", quote(a.Name))
 	}
 	if c.errors > before {
 		c.brokenRoutes = true
@@ -37,18 +60,58 @@ func (c *checker) route(a *model.Activity, r *model.Route) {
 	}
 }
 
+// exclusive reports whether the route takes exactly one of its branches.
+func exclusive(r *model.Route) bool { return r.Kind == model.First || r.Kind == model.Await }
+
 // reported reports whether the route stands for one that package source could not read and has already named.
 // A path that arrives compiled has no lines, so it cannot pass one off.
 func reported(r model.Route) bool { return r.Kind == "" && r.Line > 0 }
 
 func (c *checker) target(r *model.Route) {
 	switch {
-	case slices.Contains(c.activities, r.Name):
+	case c.isActivity[r.Name]:
+		c.result(r)
 	case r.Name == string(model.Stop) || r.Name == string(model.Fail):
 		c.errorf(r.Line, "%s is not an activity; as a route it is written {%s: REASON}", quote(r.Name), r.Name)
 	default:
 		c.errorf(r.Line, "%s is not an activity%s", quote(r.Name),
 			c.hint(r.Name, append(slices.Clip(c.activities), "end")))
+	}
+}
+
+// result checks what a route brings to the end of a subflow.
+func (c *checker) result(r *model.Route) {
+	if r.Result == "" {
+		return
+	}
+	to := &c.path.Activities[slices.Index(c.activities, r.Name)]
+	if !to.Subflow || !isLine(r.Result, maxLine) || !slices.ContainsFunc(to.Outcomes, func(o model.Outcome) bool {
+		return o.Name == "" || o.Name == r.Result
+	}) {
+		c.errorf(to.LineOf("outcomes"), `%s has no outcome for its subflow's result %s; add one, or use "next"`,
+			quote(to.Name), quote(r.Result))
+	}
+}
+
+func (c *checker) unawaited(a *model.Activity, r *model.Route) {
+	if r.On != "" {
+		c.errorf(r.Line, `a route of %s waits for %s outside an "await"; move it into one`, quote(a.Name), quote(r.On))
+	}
+}
+
+func (c *checker) await(r *model.Route) {
+	seen, timed := distinct{}, false
+	for _, branch := range r.Branches {
+		line := branch.LineOf("on")
+		if !isTime(branch.On) {
+			c.once(seen, line, "signal", branch.On)
+			continue
+		}
+		if timed {
+			c.errorf(line, `this "await" already has a time, and only the earlier could come; keep one, and put `+
+				`another "await" in its route`)
+		}
+		timed = true
 	}
 }
 
@@ -59,13 +122,18 @@ func (c *checker) unguarded(r *model.Route) {
 }
 
 func (c *checker) branches(a *model.Activity, r *model.Route) {
-	if r.Kind == model.All {
-		for i := range r.Branches {
+	for i := range r.Branches {
+		if r.Kind == model.All || r.Kind == model.Await {
 			c.unguarded(&r.Branches[i])
 		}
-		return
+		if r.Kind != model.Await {
+			c.unawaited(a, &r.Branches[i])
+		}
 	}
-	if slices.ContainsFunc(r.Branches, reported) {
+	if r.Kind == model.Await {
+		c.await(r)
+	}
+	if r.Kind == model.All || r.Kind == model.Await || slices.ContainsFunc(r.Branches, reported) {
 		return
 	}
 	var otherwise []int

@@ -102,10 +102,8 @@ func (c *checker) pattern(line int, pattern string) bool {
 	return !bad
 }
 
-var placeholder = regexp.MustCompile(`\{([\pL_][\pL\pM\pN_.]*)\}`)
-
 func (c *checker) placeholders() {
-	for _, match := range placeholder.FindAllStringSubmatch(c.path.Title, -1) {
+	for _, match := range model.Placeholder.FindAllStringSubmatch(c.path.Title, -1) {
 		if name := match[1]; c.under(name).Sign() == 0 {
 			c.warnf(c.path.LineOf("title"), "%s in the title is not a field%s", quote(name), c.hint(name, c.parts))
 		}

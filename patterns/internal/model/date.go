@@ -18,6 +18,12 @@ var (
 	ordinal     = regexp.MustCompile(`(\d)(st|nd|rd|th)\b( of\b)?`)
 )
 
+// ParseDay returns a date, as a person may type it, in the form 2026-03-31.
+func ParseDay(text string) (string, error) {
+	day, err := parseDate(text)
+	return day.String(), err
+}
+
 func parseDate(text string) (value.Value, error) {
 	plain := midnight.ReplaceAllString(strings.ToLower(plainFigures(text)), "")
 	plain = ordinal.ReplaceAllString(weekday.ReplaceAllString(plain, ""), "$1")

@@ -1,7 +1,15 @@
 package model
 
+import "regexp"
+
+// Placeholder matches a {field} in a title or a letter.
+var Placeholder = regexp.MustCompile(`\{([\pL_][\pL\pM\pN_.]*)\}`)
+
 // MaxServices is the most services that a path may have.
 const MaxServices = 200
+
+// MaxSubflowDepth is the most subflows that may lie inside one another.
+const MaxSubflowDepth = 12
 
 // ServiceFile returns the name of the file that holds a service.
 func ServiceFile(name string) string { return "services/" + name + ".lua" }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +34,13 @@ func (r *reader) activity(n *node) model.Activity {
 		Merge:        r.serviceName(k["merge"]),
 		Service:      r.serviceName(k["service"]),
 		Auto:         r.flag(k["auto"]),
+		NotBefore:    r.word(k["not_before"]),
+		After:        r.word(k["after"]),
+		Signal:       r.word(k["signal"]),
+		Cancel:       r.words(k["cancel"], pos),
+		Rules:        r.rules(k["rules"]),
+		Ask:          r.flag(k["ask"]),
+		Lock:         r.word(k["lock"]),
 	}
 	if otherwise := k["else"]; otherwise != nil {
 		route := r.route(otherwise)
@@ -121,16 +129,15 @@ func (r *reader) route(n *node) model.Route {
 }
 
 func (r *reader) keyedRoute(n *node) model.Route {
-	if at := slices.IndexFunc(n.children, func(child *node) bool { return routeKeys.postpones(child.key) }); at >= 0 {
-		r.unknownKey(n.children[at], routeKeys)
-		return unread(n.line)
-	}
 	if slices.ContainsFunc(n.children, func(child *node) bool { return branchKeys.has(child.key) }) {
 		r.errorf(n.line,
 			`"if" and "to" belong in the list of a "first" or an "any"; write {first: [{if: ..., to: ...}]}`)
 		return unread(n.line)
 	}
 	k := r.keys(n, routeKeys)
+	if k.areLetter() {
+		return r.letter(n, k)
+	}
 	if len(k) > 1 {
 		r.errorf(n.line, "a route has one key; to do several things, list them under all")
 		return unread(n.line)
@@ -144,8 +151,12 @@ func (r *reader) keyedRoute(n *node) model.Route {
 func (r *reader) routeOf(kind model.RouteKind, content *node) model.Route {
 	route := model.Route{Pos: model.Pos{Line: content.keyLine}, Kind: kind}
 	switch {
-	case kind == model.End || kind == model.Stop || kind == model.Fail:
+	case kind == model.End || kind == model.Stop || kind == model.Fail || kind == model.Raise:
 		route.Name = r.word(content)
+	case kind == model.Await:
+		return r.await(content)
+	case kind == model.Cancel:
+		return r.cancel(content)
 	case content.kind != sequence:
 		r.errorf(content.keyLine, "%q takes a list; put its branches in [ ], or start each with a dash", kind)
 		return unread(content.keyLine)
@@ -161,6 +172,39 @@ func (r *reader) routeOf(kind model.RouteKind, content *node) model.Route {
 	return route
 }
 
+func (r *reader) await(n *node) model.Route {
+	if n.kind != mapping || len(n.children) == 0 {
+		r.errorf(n.keyLine, `"await" takes a route for each signal or time; write it like {await: {won: deliver, 4w: end}}`)
+		return unread(n.keyLine)
+	}
+	route := model.Route{Pos: model.Pos{Line: n.keyLine}, Kind: model.Await}
+	for _, child := range n.children {
+		branch := r.route(child)
+		if branch.On = child.key; branch.Lines == nil {
+			branch.Lines = map[string]int{}
+		}
+		branch.Lines["on"] = child.keyLine
+		route.Branches = append(route.Branches, branch)
+	}
+	return route
+}
+
+func (r *reader) cancel(n *node) model.Route {
+	before, pos := r.errors, keys{}.pos(n.keyLine)
+	route := model.Route{Pos: model.Pos{Line: n.keyLine}, Kind: model.All}
+	for _, name := range r.words(n, pos) {
+		route.Branches = append(route.Branches,
+			model.Route{Pos: model.Pos{Line: pos.LineOf(n.key + ":" + name)}, Kind: model.Cancel, Name: name})
+	}
+	if len(route.Branches) > 0 {
+		return route
+	}
+	if r.errors == before {
+		r.errorf(n.keyLine, `"cancel" names no activity; write it like {cancel: [survey]}`)
+	}
+	return unread(n.keyLine)
+}
+
 func (r *reader) branch(n *node) model.Route {
 	before := r.errors
 	k := r.keys(n, branchKeys)
@@ -172,6 +216,9 @@ func (r *reader) branch(n *node) model.Route {
 		return unread(n.line)
 	}
 	route := r.route(k["to"])
-	route.If, route.Lines = guard, k.pos(0).Lines
+	if route.If = guard; route.Lines == nil {
+		route.Lines = map[string]int{}
+	}
+	maps.Copy(route.Lines, k.pos(0).Lines)
 	return route
 }

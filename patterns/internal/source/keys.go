@@ -15,13 +15,20 @@ type vocabulary struct {
 }
 
 var (
-	pathKeys = vocabulary{"a path", "name title description owner confidential retain roles fields activities",
-		"signals recovery extends"}
+	pathKeys = vocabulary{"a path",
+		"name title description owner confidential retain timezone holidays signals roles fields activities",
+		"recovery extends"}
 	activityKeys = vocabulary{"an activity",
-		"by title instructions due next outcomes read hide edit names each join else merge service auto",
-		"not_before after signal cancel subflow with rules recovery"}
-	routeKeys  = vocabulary{"a route", "end stop fail all first any", "await notify"}
+		"by title instructions due not_before after next outcomes read hide edit names each join else merge service " +
+			"auto signal cancel rules ask lock",
+		"subflow with recovery"}
+	letterKeys = vocabulary{"a letter", "notify subject message template", ""}
+	routeKeys  = vocabulary{"a route", "end stop fail all first any await signal cancel " + letterKeys.keys, ""}
 	branchKeys = vocabulary{"a branch", "if to", ""}
+	ruleKeys   = vocabulary{"a rule", "when if do every", ""}
+	eventKeys  = vocabulary{"an event", "signal changed", ""}
+	actionKeys = vocabulary{"an action", "reassign route signal service fail " + letterKeys.keys, ""}
+	signalKeys = vocabulary{"a signal", "by names transient", ""}
 	roleKeys   = vocabulary{"a role", "is not guest many", ""}
 	fieldKeys  = vocabulary{"a field", "type of fields label help multiline required check value", ""}
 )
@@ -41,6 +48,9 @@ type keys map[string]*node
 // keys sorts out a map. A misspelt key is reported and then read as it was meant, so that one slip is one finding.
 func (r *reader) keys(n *node, v vocabulary) keys {
 	found := keys{}
+	if n.kind != mapping {
+		return found
+	}
 	for _, child := range n.children {
 		if v.has(child.key) {
 			found[child.key] = child

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"example.org/lwe/patterns/internal/model"
@@ -18,7 +17,7 @@ const maxFindings = 100
 // Read compiles path.yaml and the services that it names. It carries on after a mistake, and returns no path only
 // if nothing can be made of the file. A path that comes with errors is fit for the checker and nothing else.
 func Read(fsys fs.FS) (*model.Path, []model.Finding) {
-	r := &reader{}
+	r := &reader{fsys: fsys, texts: map[string]string{}}
 	text, err := readText(fsys, model.PathFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = missingPath(fsys)
@@ -32,7 +31,7 @@ func Read(fsys fs.FS) (*model.Path, []model.Finding) {
 		p = r.path(root)
 	}
 	if p != nil {
-		r.services(fsys, p)
+		r.services(p)
 	}
 	return p, model.SortFindings(r.findings)
 }
@@ -47,6 +46,9 @@ func missingPath(fsys fs.FS) error {
 }
 
 type reader struct {
+	fsys fs.FS
+	// texts holds the services and letters read so far, by file.
+	texts    map[string]string
 	findings []model.Finding
 	errors   int
 }
@@ -76,7 +78,12 @@ func (r *reader) path(root *node) *model.Path {
 		Owner:        r.word(k["owner"]),
 		Confidential: r.flag(k["confidential"]),
 		Retain:       r.word(k["retain"]),
+		Zone:         r.zone(k["timezone"]),
+		Holidays:     r.holidays(k["holidays"]),
 		Fields:       r.fields(k["fields"]),
+	}
+	for _, n := range r.entries(k["signals"], "won: [manager]") {
+		p.Signals = append(p.Signals, r.signal(n))
 	}
 	for _, n := range r.entries(k["roles"], "manager: {}") {
 		p.Roles = append(p.Roles, r.role(n))
@@ -131,49 +138,12 @@ func (r *reader) people(role *model.Role, n *node) {
 	}
 }
 
-// services inlines the scripts that activities name. Names must match in case, so that every system agrees.
-func (r *reader) services(fsys fs.FS, p *model.Path) {
-	var known []string
-	for _, name := range fileNames(fsys, "services") {
-		if stem, ok := strings.CutSuffix(name, ".lua"); ok {
-			known = append(known, stem)
-		}
+func (r *reader) signal(n *node) model.Signal {
+	k := r.keys(n, signalKeys)
+	s := model.Signal{Pos: k.pos(n.keyLine), Name: n.key}
+	if n.kind != mapping && !n.absent() {
+		k["by"] = n
 	}
-	scripts := map[string]string{}
-	for _, a := range p.Activities {
-		for _, use := range [][2]string{{"service", a.Service}, {"merge", a.Merge}} {
-			key, name := use[0], use[1]
-			if _, read := scripts[name]; read || name == "" || len(scripts) > model.MaxServices {
-				continue
-			}
-			scripts[name] = r.service(fsys, name, known, a.LineOf(key))
-			p.Services = scripts
-		}
-	}
-}
-
-func (r *reader) service(fsys fs.FS, name string, known []string, line int) string {
-	file := model.ServiceFile(name)
-	if !slices.Contains(known, name) {
-		hint := "; add that file to the path's folder"
-		if model.Suggest(name, known) != "" {
-			hint = model.Hint(name, known)
-		}
-		r.errorf(line, "%s is not a service, as there is no %s%s", model.Quote(name), model.Quote(file), hint)
-		return ""
-	}
-	script, err := readText(fsys, file)
-	if err != nil {
-		r.findings = append(r.findings, model.Finding{File: file, Message: err.Error()})
-	}
-	return script
-}
-
-func fileNames(fsys fs.FS, folder string) []string {
-	entries, _ := fs.ReadDir(fsys, folder) // a folder that cannot be listed has nothing to offer
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
+	s.By, s.Names, s.Transient = r.words(k["by"], s.Pos), r.words(k["names"], s.Pos), r.flag(k["transient"])
+	return s
 }
