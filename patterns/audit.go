@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"example.org/lwe/patterns/internal/model"
 )
 
 // Audit is what a reader can tell about the values behind a valid step.
@@ -28,10 +31,13 @@ func (t *Thread) Audit(id string, values Values) Audit {
 	if broken := after.brokenFields(n); broken != "" {
 		return Audit{Broken: broken}
 	}
+	if broken := after.premature(t, n); broken != "" {
+		return Audit{Broken: broken}
+	}
 	if slices.ContainsFunc(n.way.guards, func(guard string) bool { return !after.knows(guard) }) {
 		return Audit{Unchecked: true}
 	}
-	due, err := t.path.wayOf(n.step.Kind, seat.activity, n.step.Outcome, t.path.byGuards(after.nest(true, true)))
+	due, err := t.path.wayOf(n.step, n.task, t.path.byGuards(after.nest(true, true)))
 	if err != nil || !slices.EqualFunc(due.picks, n.way.picks, slices.Equal) {
 		return Audit{Broken: fmt.Sprintf("%s sent the document on from %q against the condition %s",
 			n.step.By, titleOf(seat.activity), strings.Join(n.way.guards, "; "))}
@@ -53,9 +59,35 @@ func (s *Sheet) brokenFields(n *node) string {
 			return fmt.Sprintf("%s left %s with another value than %s gives", n.step.By, e.Name, e.leaf.Value)
 		}
 	}
-	if problems := s.Problems(); n.step.Kind == KindComplete && len(problems) > 0 {
+	if problems := s.problems(n.task.goesOnErrand(n.step)); n.step.Kind == KindComplete && len(problems) > 0 {
 		rule, _, _ := strings.Cut(problems[0].Message, "; ")
 		return fmt.Sprintf("%s completed %q although %s", n.step.By, titleOf(s.seat.activity), rule)
+	}
+	return ""
+}
+
+// premature holds a step to the times that its task had, by its author's own clock, and to the condition of its rule.
+func (s *Sheet) premature(t *Thread, n *node) string {
+	if n.task == nil || n.task.round != nil {
+		return "" // a merger's times depend on which arrivals its holder had
+	}
+	clock := t.clockOf(n.task, s.values)
+	var earliest time.Time
+	switch n.step.Kind {
+	case KindComplete:
+		earliest = clock.notBefore()
+	case KindPick:
+		earliest, _ = clock.after(n.step.Outcome)
+	case KindDivert:
+		rule := n.task.view.activity.Rules[n.step.Rule-1]
+		if rule.If != "" && rule.When != model.Changed && s.knows(rule.If) && !t.path.guards[rule.If].Holds(s.nest(true, true)) {
+			return fmt.Sprintf("%s diverted %q against the condition %s", n.step.By, n.task.title(), rule.If)
+		}
+		earliest = clock.firing(rule, 0)
+	default:
+	}
+	if n.step.At.Before(earliest) {
+		return fmt.Sprintf("%s sent the document on from %q before its time", n.step.By, n.task.title())
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,10 @@ import (
 
 // Decision is what a holder adds to the fields when they complete a task.
 type Decision struct {
+	// By says which of a pool completes the task.
+	By string
+	// Errands, if any, are where the document goes first; the task then comes back, and no outcome is taken yet.
+	Errands []Errand
 	// Outcome is matched whatever its case. It may be left out where there is only one.
 	Outcome string
 	// Roles maps roles to addresses as a person may type them.
@@ -36,25 +41,36 @@ func (s *Sheet) Complete(d Decision, keep func(part string, v Value) string) (St
 			return Step{}, err
 		}
 	}
-	cast, err := s.name(&step, d.Roles)
+	if step.Kind != KindAsk {
+		step.Roles, err = normalRoles(d.Roles)
+	}
 	if err != nil {
 		return Step{}, err
 	}
-	activity := s.seat.activity
-	taken, err := s.path.wayOf(step.Kind, activity, step.Outcome, s.path.byGuards(s.nest(true, true)))
+	return s.route(step)
+}
+
+// route completes a draft with where it sends the document.
+func (s *Sheet) route(step Step) (_ Step, err error) {
+	at := branchEnd{task: s.task, holder: s.holder, parts: func() []string { return s.partsAfter(step) }}
+	if s.beginning() {
+		at.cast, err = s.path.cast(s.holder, step.Roles)
+	} else {
+		at.holder = s.thread.present().keeper(s.task, step.By)
+		at.cast, err = s.thread.present().castAfter(s.task, step, s.cast, at.holder)
+	}
 	if err != nil {
 		return Step{}, err
 	}
-	if err := taken.checkNamed(step.Kind, activity, cast); err != nil {
+	taken, err := s.path.wayOf(step, s.task, s.path.byGuards(s.nest(true, true)))
+	if err != nil {
+		return Step{}, err
+	}
+	if err := taken.checkNamed(step.Kind, s.seat.activity, at.cast); err != nil {
 		return Step{}, err
 	}
 	step.Picks = taken.picks
-	step.Opens, err = taken.openings(func() []string { return s.partsAfter(step) }, cast, func(m *model.Merger) people {
-		if s.task == nil || m.Boundary[s.seat.node] {
-			return cast
-		}
-		return s.task.opener.rounds[m.Number].roles
-	})
+	step.Opens, err = taken.openings(step, at)
 	return step, err
 }
 
@@ -77,14 +93,28 @@ func (s *Sheet) draft(d Decision) (Step, error) {
 	case slices.ContainsFunc(s.entries, func(e *entry) bool { return !e.known }):
 		return Step{}, fmt.Errorf("%q still waits for some of its fields", open.Title)
 	}
-	step := s.thread.draft(KindComplete, s.holder)
-	step.Task, step.Used = s.task.id, s.Used()
-	if open.Short {
+	step := s.closing(KindComplete, cmp.Or(d.By, s.holder))
+	switch {
+	case open.Short:
 		step.Kind = KindElse
-		return step, nil
+	case len(d.Errands) > 0:
+		step.Kind = KindAsk
+		step.Errands, err = normalErrands(d.Errands)
+	default:
+		step.Outcome, err = open.Outcome(d.Outcome)
 	}
-	step.Outcome, err = open.Outcome(d.Outcome)
-	return step, err
+	if err != nil {
+		return Step{}, err
+	}
+	return step, s.thread.present().mayClose(s.task, step)
+}
+
+// closing returns a step that closes the sheet's task, and does nothing else yet.
+func (s *Sheet) closing(kind Kind, by string) Step {
+	step := s.thread.draft(kind, by)
+	step.Task, step.Used = s.task.id, s.Used()
+	_, step.Epoch = s.thread.present().seat(s.task)
+	return step
 }
 
 // Used names the arrivals that the sheet joins.
@@ -96,7 +126,8 @@ func (s *Sheet) Used() []string {
 	return used
 }
 
-func (s *Sheet) name(step *Step, typed map[string][]string) (people, error) {
+// normalRoles returns roles whose people were typed, in the form that steps use.
+func normalRoles(typed map[string][]string) (named people, err error) {
 	for _, role := range slices.Sorted(maps.Keys(typed)) {
 		var addresses []string
 		for _, text := range typed[role] {
@@ -108,19 +139,16 @@ func (s *Sheet) name(step *Step, typed map[string][]string) (people, error) {
 				addresses = append(addresses, address)
 			}
 		}
-		if step.Roles == nil {
-			step.Roles = people{}
+		if named == nil {
+			named = people{}
 		}
-		step.Roles[role] = addresses
+		named[role] = addresses
 	}
-	if s.beginning() {
-		return s.path.cast(s.holder, step.Roles)
-	}
-	return s.path.name(s.cast, step.Roles, s.seat.activity.Names)
+	return named, nil
 }
 
 func (s *Sheet) write(step *Step, d Decision, keep func(string, Value) string) error {
-	if problems := s.Problems(); len(problems) > 0 && !d.Trial && !s.beginning() {
+	if problems := s.problems(s.task.goesOnErrand(*step)); len(problems) > 0 && !d.Trial && !s.beginning() {
 		var errs []error
 		for _, problem := range problems {
 			errs = append(errs, errors.New(problem.Message))

@@ -16,11 +16,14 @@ type Failure struct {
 	Reason    string
 }
 
+var errNoTask = errors.New("it changes the document without holding a task")
+
+func (s Step) touchesDocument() bool { return len(s.Writes)+len(s.Opens)+len(s.Used)+len(s.Picks) > 0 }
+
 func (t *Thread) judgeControl(n *node, before *cut) error {
 	step := n.step
-	if step.Task != "" || len(step.Writes)+len(step.Opens)+len(step.Roles)+len(step.Used)+len(step.Picks) > 0 ||
-		len(step.Reason) > maxReason {
-		return errors.New("it changes the document without holding a task")
+	if step.Task != "" || len(step.Roles) > 0 || step.touchesDocument() {
+		return errNoTask
 	}
 	if step.Kind != KindRaise {
 		if step.By != t.owner {
@@ -88,7 +91,8 @@ func (t *Thread) Failures() []Failure {
 	for _, contested := range slices.SortedFunc(slices.Values(t.contested), compareTasks) {
 		winner := present.winner(contested)
 		for _, loser := range slices.SortedFunc(slices.Values(contested.closers), compareNodes) {
-			if winner != nil && loser != winner && !t.forgiven(loser, winner) && t.reliedOn(loser, winner) {
+			if winner != nil && loser != winner && !t.forgiven(loser, winner) && t.reliedOn(loser, winner) &&
+				(winner.step.Kind != KindWithdraw || loser.step.Kind != KindWithdraw) {
 				failures = append(failures, Failure{Name: FailureConflict, About: loser.id, Reason: fmt.Sprintf(
 					"%q was completed twice, and work was built on the completion that does not count",
 					titleOf(contested.view.activity))})

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -49,6 +50,14 @@ func (t *Thread) Duties(person string) []Duty {
 		if about := t.byID[n.step.About]; about != nil {
 			d.tell(about.step.By, n)
 		}
+		if of := cmp.Or(n.task, n.subject); of != nil && n.step.Kind != KindAct {
+			for _, holder := range of.everyHolder() { // the rest of a pool, and those from and to whom it was taken over
+				d.tell(holder, n)
+			}
+		}
+		for _, listener := range d.present.knownListeners(n) {
+			d.tell(listener, n)
+		}
 	}
 	d.keepHoldersInformed()
 	if state := t.State(); person == t.owner && (state == Finished || state == Cancelled) {
@@ -83,7 +92,7 @@ func (d *duties) handOn(n *node) {
 	for _, target := range targets {
 		if d.present.stop() != nil || !d.present.live(target) {
 			if target.round != nil { // a late arrival is kept and shown
-				d.tell(target.holder, n, target.readable(n.writes)...)
+				d.tell(target.holder, n, target.readable(n.writes, target.holder)...)
 			}
 			continue
 		}
@@ -100,7 +109,9 @@ func (d *duties) handOn(n *node) {
 				parts = append(parts, comment)
 			}
 		}
-		d.tell(target.holder, n, target.readable(parts)...)
+		for _, holder := range d.present.holders(target) {
+			d.tell(holder, n, target.readable(parts, holder)...)
+		}
 	}
 }
 
@@ -111,8 +122,8 @@ func (n *node) causes() []*node {
 	return n.task.causes(n.used)
 }
 
-func (t *task) readable(versions []*version) []*version {
-	return slices.DeleteFunc(slices.Clone(versions), func(v *version) bool { return !t.view.readsVersion(v, t.holder) })
+func (t *task) readable(versions []*version, holder string) []*version {
+	return slices.DeleteFunc(slices.Clone(versions), func(v *version) bool { return !t.view.readsVersion(v, holder) })
 }
 
 // mergersTold returns the holders of the mergers in whose round the step lies, unless, as far as its author knew, it
@@ -152,21 +163,34 @@ func (d *duties) keepHoldersInformed() {
 		if len(held.closers) > 0 || held.round != nil && len(held.round.arrivals) == 0 {
 			continue
 		}
-		opener := held.openedBy(d.from)
-		for _, n := range news {
-			if opener || n.step.By == d.from {
-				d.tell(held.holder, n)
-			}
+		for _, holder := range d.present.holders(held) {
+			d.inform(holder, held, news)
 		}
-		if winner := d.present.displacer(held); winner != nil && (opener || d.from == t.owner) {
-			d.tell(held.holder, winner)
+	}
+}
+
+func (d *duties) inform(holder string, held *task, news []*node) {
+	opener, owner := held.openedBy(d.from), d.from == d.thread.owner
+	for _, n := range news {
+		if opener || n.step.By == d.from {
+			d.tell(holder, n)
 		}
-		if d.present.stop() == nil && d.present.live(held) {
-			for _, v := range t.changedBeside(held, held.opener.doc) {
-				if opener || v.By == d.from {
-					d.tell(held.holder, v.node, v)
-				}
-			}
+	}
+	if winner := d.present.displacer(held); winner != nil && (opener || owner) {
+		d.tell(holder, winner)
+	}
+	if d.present.stop() != nil || !d.present.live(held) {
+		return
+	}
+	for _, v := range d.thread.changedBeside(held, held.opener.doc) {
+		if opener || v.By == d.from {
+			d.tell(holder, v.node, v)
+		}
+	}
+	// The owner passes signals on to listeners whom their authors did not know.
+	for _, n := range append(d.present.raisingsFor(held), d.present.cancellers(held)...) {
+		if opener || owner || n.step.By == d.from {
+			d.tell(holder, n)
 		}
 	}
 }
@@ -200,7 +224,16 @@ func (d *duties) announceEnd() {
 	for _, held := range d.thread.opened {
 		if len(held.closers) > 0 || d.present.everOpen(held) {
 			for head := range d.thread.heads {
-				d.tell(held.holder, head)
+				for _, holder := range held.everyHolder() {
+					d.tell(holder, head)
+				}
+			}
+		}
+	}
+	for _, n := range d.thread.calls {
+		for _, listener := range d.present.knownListeners(n) {
+			for head := range d.thread.heads {
+				d.tell(listener, head)
 			}
 		}
 	}

@@ -34,6 +34,9 @@ func (s *Sheet) Needs() []Need {
 	if len(s.used) > 0 {
 		senders = nil
 	}
+	if len(s.task.moves) > 0 && !slices.Contains(append(s.task.pool, s.task.holder), s.holder) {
+		senders = nil // whoever takes a task over has to ask for its parts
+	}
 	for _, a := range s.used {
 		senders = append(senders, a.from)
 		if s.seat.activity.Merge != "" {
@@ -60,7 +63,7 @@ func (s *Sheet) Needs() []Need {
 
 // passesOn reports whether the step's author had the version before them, and so can send it with the step.
 func (n *node) passesOn(v *version) bool {
-	if n.task == nil || !n.task.view.reads(v.Part) {
+	if n.task == nil || n.step.Kind == KindDivert || !n.task.view.reads(v.Part) {
 		return false
 	}
 	return slices.ContainsFunc(n.doc[v.Part], func(held *version) bool {
@@ -119,7 +122,7 @@ func (s *Sheet) Branches() (base *Sheet, branches []Branch) {
 	for _, a := range s.used {
 		branch := Branch{By: a.from.step.By, Sheet: s.over(a.from.doc)}
 		if a.from.task != nil {
-			branch.Activity = a.from.task.view.activity.Name
+			branch.Activity = nameOf(a.from.task.view.activity)
 		}
 		branches = append(branches, branch)
 	}
@@ -135,7 +138,11 @@ type Change struct {
 func (s *Sheet) Changed() []Change {
 	var changes []Change
 	for _, c := range s.thread.changedBeside(s.task, s.doc) {
-		changes = append(changes, Change{Old: s.doc[c.Part][0].Version, New: c.Version})
+		change := Change{Old: Version{Part: c.Part}, New: c.Version}
+		if mine := s.doc[c.Part]; len(mine) > 0 {
+			change.Old = mine[0].Version
+		}
+		changes = append(changes, change)
 	}
 	return changes
 }
@@ -148,8 +155,10 @@ func (t *Thread) changedBeside(open *task, doc document) []*version {
 	changed := map[*version]bool{}
 	for part, latest := range t.current() {
 		mine := doc[part]
-		if len(mine) == 1 && mine[0].Hash != "" && mine[0] != latest[0] && open.view.reads(part) &&
-			latest[0].lineage(mine[0].node.depth)[mine[0]] {
+		switch {
+		case len(mine) > 1 || !open.view.reads(part):
+		case len(mine) == 1 && (mine[0] == latest[0] || !latest[0].lineage(mine[0].node.depth)[mine[0]]):
+		case len(mine) == 1 && mine[0].Hash != "", open.watches(part): // a part that is new is news only to a rule
 			changed[latest[0]] = true
 		}
 	}

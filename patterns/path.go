@@ -24,11 +24,12 @@ type Finding = model.Finding
 
 // Path is a compiled path that has passed the checker. It never changes, so threads and goroutines may share it.
 type Path struct {
-	model    *model.Path
-	compiled []byte
-	views    *model.Views
-	graph    *model.Graph
-	guards   map[string]*guard.Expr
+	model     *model.Path
+	compiled  []byte
+	views     *model.Views
+	graph     *model.Graph
+	guards    map[string]*guard.Expr
+	hasChores bool
 }
 
 // Load compiles and checks the path in a folder. The path is nil if any finding is more than a warning.
@@ -70,9 +71,10 @@ func ParsePath(compiled []byte) (*Path, error) {
 func isMistake(f Finding) bool { return !f.Warning }
 
 func link(written *model.Path, compiled []byte) *Path {
+	model.Unfold(written)
 	p := &Path{
 		model: written, compiled: compiled, views: model.NewViews(written), graph: model.NewGraph(written),
-		guards: map[string]*guard.Expr{},
+		guards: map[string]*guard.Expr{}, hasChores: hasChores(written),
 	}
 	parse := func(text string) {
 		if text != "" {
@@ -85,6 +87,9 @@ func link(written *model.Path, compiled []byte) *Path {
 	}
 	for i := range written.Activities {
 		written.Activities[i].Walk(func(r *model.Route) { parse(r.If) })
+		for _, rule := range written.Activities[i].Rules {
+			parse(rule.If)
+		}
 	}
 	return p
 }
@@ -116,10 +121,16 @@ func (p *Path) RetainUntil(ended time.Time) (time.Time, bool) {
 func (p *Path) activity(node int) *model.Activity { return &p.model.Activities[node] }
 
 func titleOf(a *model.Activity) string {
-	if a.Title != "" {
+	if a = a.Seen(); a.Title != "" {
 		return a.Title
 	}
-	return model.Humanise(a.Name)
+	return model.Humanise(nameOf(a))
+}
+
+// nameOf returns an activity's name as its own path writes it, without those of the subflows around it.
+func nameOf(a *model.Activity) string {
+	name := a.Seen().Name
+	return name[strings.LastIndex(name, ".")+1:]
 }
 
 // Address returns a mail address, as a person may type it, in the form that steps use: bare and in lower case.

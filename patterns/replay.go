@@ -44,7 +44,20 @@ func (t *Thread) admit(u *unjudged) error {
 	if n.step.Kind == KindResume {
 		t.resumes = append(t.resumes, n)
 	}
-	if n.index == 0 || n.task != nil {
+	if len(n.way.signals)+len(n.way.cancels) > 0 {
+		t.calls = append(t.calls, n)
+	}
+	if n.step.Holder != "" || len(n.step.Errands) > 0 {
+		t.newcomers = append(t.newcomers, n)
+	}
+	switch kind := n.step.Kind; {
+	case kind == KindAct || kind == KindGrant:
+		n.subject.acts = append(n.subject.acts, n)
+	case n.subject != nil:
+		n.subject.moves = append(n.subject.moves, n)
+	case n.task.goesOnErrand(n.step):
+		t.openErrand(n)
+	case n.index == 0 || n.task != nil:
 		t.openTasks(n)
 	}
 	return nil
@@ -55,10 +68,18 @@ func (t *Thread) openTasks(n *node) {
 		id, to := n.id+"/"+strconv.Itoa(i), t.path.graph.Index[opening.Activity]
 		if m := t.path.graph.MergerAt(to); m != nil {
 			a := &arrival{id: id, from: n, round: t.roundOf(m, n.rounds[m.Number])}
+			for j, target := range n.way.targets {
+				if target == to && a.result == "" {
+					a.result = n.way.brings[j]
+				}
+			}
 			a.round.arrivals, n.arrivals = append(a.round.arrivals, a), append(n.arrivals, a)
 			continue
 		}
 		opened := &task{id: id, view: t.path.viewOf(to, opening.Item), holder: opening.Holder, opener: n}
+		if opening.Holder == "" {
+			opened.pool = n.roles[opened.view.activity.By]
+		}
 		n.opens = append(n.opens, opened)
 		t.register(opened)
 	}
@@ -98,10 +119,17 @@ func (t *Thread) judge(u *unjudged) (*node, error) {
 		return nil, fmt.Errorf("a thread has at most %d steps", maxSteps)
 	case step.Path != nil || step.Rules != 0:
 		return nil, errors.New("it tries to swap the thread's path or services")
+	case step.Holder != "" && step.Kind != KindTakeover, len(step.Errands) > 0 && step.Kind != KindAsk, len(step.Reason) > maxReason,
+		step.Rule != 0 && step.Kind != KindAct && step.Kind != KindDivert && step.Kind != KindTakeover:
+		return nil, errors.New("it is malformed: it holds what a step of its kind does not")
 	}
 	switch step.Kind {
-	case KindComplete, KindElse:
-		return n, t.judgeCompletion(n, before)
+	case KindComplete, KindElse, KindPick, KindWithdraw, KindAsk, KindDivert:
+		return n, t.judgeClosing(n, before)
+	case KindAct, KindTakeover, KindClaim, KindRelease, KindGrant:
+		return n, t.judgeAside(n, before)
+	case KindSignal:
+		return n, t.judgeSignal(n, before)
 	case KindRaise, KindResume, KindCancel:
 		return n, t.judgeControl(n, before)
 	default:
@@ -115,7 +143,7 @@ func (t *Thread) judgeStart(n *node) error {
 		return ErrNewer
 	}
 	if step.Kind != KindStart || step.Rules != rulesVersion || step.Thread != "" || len(step.Parents) > 0 ||
-		step.Task != "" || len(step.Used) > 0 || step.Outcome != "" {
+		step.Task != "" || len(step.Used) > 0 || step.Outcome != "" || step.Holder != "" || len(step.Errands) > 0 {
 		return errors.New("it is not a first step")
 	}
 	path, err := ParsePath(step.Path)
@@ -127,56 +155,116 @@ func (t *Thread) judgeStart(n *node) error {
 	}
 	first := path.viewOf(0, "")
 	n.rounds = slices.Repeat([]*node{n}, len(path.graph.Mergers))
-	return t.judgeEffect(n, first, nil, func(part string) bool {
+	return t.judgeEffect(n, first, nil, step.By, func(part string) bool {
 		return strings.HasPrefix(part, FilePrefix) || first.edits(part)
 	})
 }
 
-func (t *Thread) judgeCompletion(n *node, before *cut) error {
-	step := n.step
-	n.task = t.tasks[step.Task]
+// openTask returns the task that a step names, if it was open in the step's ancestry.
+func (c *cut) openTask(step Step) (*task, error) {
+	found := c.thread.tasks[step.Task]
 	switch {
-	case n.task == nil || !before.counts(n.task.opener):
-		return errors.New("it completes a task that was never opened, and so skips the activities before it")
-	case n.task.holder != step.By:
-		return fmt.Errorf("%q was a task for %s, not for %s", titleOf(n.task.view.activity), n.task.holder, step.By)
-	case before.stop() != nil:
-		return errors.New("the thread had already ended")
-	case !before.live(n.task) || step.Epoch != 0:
-		return fmt.Errorf("%q was not open at the time", titleOf(n.task.view.activity))
+	case found == nil || !c.counts(found.opener):
+		return nil, errors.New("it completes a task that was never opened, and so skips the activities before it")
+	case c.stop() != nil:
+		return nil, errors.New("the thread had already ended")
+	case !c.live(found):
+		return nil, fmt.Errorf("%q was not open at the time", found.title())
 	}
-	var err error
-	if n.used, err = before.usable(n.task, step.Used, step.Kind == KindElse); err != nil {
+	return found, nil
+}
+
+// judgeClosing judges a step that closes a task.
+func (t *Thread) judgeClosing(n *node, before *cut) (err error) {
+	step := n.step
+	if n.task, err = before.openTask(step); err != nil {
+		return err
+	}
+	if err := before.mayClose(n.task, step); err != nil {
+		return err
+	}
+	if n.used, err = before.usable(n.task, step.Used, step.Kind); err != nil {
 		return err
 	}
 	doc, cast := n.task.inputs(n.used)
-	seat := n.task.view
-	if n.roles, err = t.path.name(cast, step.Roles, seat.activity.Names); err != nil {
+	holder := before.keeper(n.task, step.By)
+	if n.roles, err = before.castAfter(n.task, step, cast, holder); err != nil {
 		return err
 	}
+	seat := n.task.view
 	n.rounds = slices.Clone(n.task.opener.rounds)
 	for _, m := range t.path.graph.Mergers {
-		if m.Boundary[seat.node] {
+		if m.Boundary[seat.node] && !n.task.goesOnErrand(step) {
 			n.rounds[m.Number] = n
 		}
 	}
-	if step.Kind == KindElse {
-		if step.Outcome != "" {
-			return errNoSuchRoute
-		}
-		return t.judgeEffect(n, seat, doc, func(string) bool { return false })
+	if step.Kind != KindComplete && step.Kind != KindAsk {
+		return t.judgeEffect(n, seat, doc, holder, func(string) bool { return false })
 	}
 	for _, part := range slices.Sorted(maps.Keys(doc)) {
 		if _, written := step.Writes[part]; !written && seat.mustSettle(part, doc) {
 			return fmt.Errorf("it passes over the changes that several people made to %s", part)
 		}
 	}
-	return t.judgeEffect(n, seat, doc, func(part string) bool { return seat.writes(part, doc) })
+	return t.judgeEffect(n, seat, doc, holder, func(part string) bool { return seat.writes(part, doc) })
+}
+
+// mayClose checks that the author may close the task in this way, now.
+func (c *cut) mayClose(t *task, step Step) error {
+	_, epoch := c.seat(t)
+	if step.Kind == KindDivert {
+		return c.ruleHolds(t, step, model.Divert, epoch+1)
+	}
+	switch holders := c.holders(t); {
+	case !slices.Contains(holders, step.By):
+		return fmt.Errorf("%q was a task for %s, not for %s", t.title(), strings.Join(holders, " or "), step.By)
+	case step.Epoch != epoch:
+		return fmt.Errorf("%q was not open at the time", t.title())
+	case step.Kind != KindPick && (step.Kind != KindComplete || t.onErrand()) && step.Outcome != "":
+		return errNoSuchRoute
+	case step.Kind == KindWithdraw:
+		if !slices.ContainsFunc(c.cancellers(t), func(n *node) bool { return n.id == step.About }) {
+			return fmt.Errorf("it drops %q, which nobody had cancelled", t.title())
+		}
+		return nil
+	case (step.Kind == KindPick) != t.waits():
+		return errNoSuchRoute
+	case step.Kind == KindPick:
+		return c.mayPick(t, step)
+	case step.Kind == KindElse:
+		return nil
+	case c.holdUp(t) != "":
+		return fmt.Errorf("%q could not be done yet: %s", t.title(), c.holdUp(t))
+	case step.Kind == KindAsk:
+		return c.mayAsk(t, step)
+	case t.round != nil && t.view.activity.Subflow && step.Outcome != c.gather(t.round).result(t.view.activity):
+		return fmt.Errorf("it gives %q another result than its subflow had", t.title())
+	}
+	return nil
+}
+
+// castAfter returns the people of a branch after a step. Someone who took a task over has its role from then on.
+func (c *cut) castAfter(t *task, step Step, cast people, holder string) (people, error) {
+	activity := t.view.activity
+	var allowed []string
+	switch {
+	case step.Kind == KindPick:
+		allowed = c.thread.path.model.Signal(step.Outcome).Names
+	case step.Kind == KindComplete && !t.onErrand():
+		allowed = activity.Names
+	}
+	if holder != t.holder && !t.onErrand() && !c.thread.path.model.Role(activity.By).Many {
+		cast = maps.Clone(cast)
+		cast[activity.By] = []string{holder}
+	}
+	return c.thread.path.name(cast, step.Roles, allowed)
 }
 
 // usable returns the named arrivals, if they are what the task needs.
-func (c *cut) usable(t *task, used []string, short bool) ([]*arrival, error) {
-	title := titleOf(t.view.activity)
+func (c *cut) usable(t *task, used []string, kind Kind) ([]*arrival, error) {
+	title, short := t.title(), kind == KindElse
+	// A rule or a cancel signal closes a merger with whatever has arrived.
+	early := short || kind == KindDivert || kind == KindWithdraw
 	if t.round == nil {
 		if short || len(used) > 0 {
 			return nil, fmt.Errorf("it treats %q as a merger, which it is not", title)
@@ -189,10 +277,10 @@ func (c *cut) usable(t *task, used []string, short bool) ([]*arrival, error) {
 	}
 	arrivals := slices.DeleteFunc(slices.Clone(g.arrivals), func(a *arrival) bool { return !slices.Contains(used, a.id) })
 	need := len(g.arrivals)
-	if !short && t.view.activity.Join != model.JoinAll {
-		need = t.view.activity.Join
+	if t.view.activity.Join != model.JoinAll {
+		need = min(need, t.view.activity.Join)
 	}
-	if !short && !g.ready || len(arrivals) != need || len(used) != need {
+	if !early && !g.ready || len(arrivals) != need || len(used) != need {
 		return nil, fmt.Errorf("it completes %q without all the components that it waits for", title)
 	}
 	return arrivals, nil
@@ -207,7 +295,7 @@ func (t *task) inputs(used []*arrival) (document, people) {
 }
 
 // judgeEffect checks what a step writes and where it sends the document.
-func (t *Thread) judgeEffect(n *node, seat view, doc document, mayWrite func(string) bool) error {
+func (t *Thread) judgeEffect(n *node, seat view, doc document, holder string, mayWrite func(string) bool) error {
 	step := n.step
 	for _, part := range slices.Sorted(maps.Keys(step.Writes)) {
 		hash := step.Writes[part]
@@ -228,13 +316,13 @@ func (t *Thread) judgeEffect(n *node, seat view, doc document, mayWrite func(str
 		return fmt.Errorf("a document has at most %d parts", maxParts)
 	}
 	var err error
-	if n.way, err = seat.path.wayOf(step.Kind, seat.activity, step.Outcome, asRecorded(step.Picks)); err != nil {
+	if n.way, err = seat.path.wayOf(step, n.task, asRecorded(step.Picks)); err != nil {
 		return err
 	}
 	if err := n.way.checkNamed(step.Kind, seat.activity, n.roles); err != nil {
 		return err
 	}
-	opens, err := n.way.openings(n.doc.parts, n.roles, func(m *model.Merger) people { return n.rounds[m.Number].roles })
+	opens, err := n.way.openings(step, branchEnd{n.task, holder, n.roles, n.doc.parts})
 	if err != nil {
 		return err
 	}
@@ -250,7 +338,8 @@ func (w way) checkNamed(kind Kind, activity *model.Activity, cast people) error 
 		return nil
 	}
 	for _, role := range activity.Names {
-		if len(cast[role]) == 0 && w.path.needsRole(role, w.targets) {
+		written := slices.ContainsFunc(w.letters, func(letter *model.Route) bool { return letter.Name == role })
+		if len(cast[role]) == 0 && (written || w.path.needsRole(role, w.targets)) {
 			return unnamed(role)
 		}
 	}

@@ -45,7 +45,7 @@ func TestAStepThatBreaksARuleIsSetAsideWithTheReason(t *testing.T) {
 		"is already filled":         func(s *Step) { s.Roles = people{"director": {"bob@x.org"}} },
 		"does not follow from":      func(s *Step) { s.Parents = nil },
 		"skips the activities":      func(s *Step) { s.Parents = []string{s.Thread} },
-		"as a merger":               func(s *Step) { s.Kind = KindElse },
+		"as a merger":               func(s *Step) { s.Kind, s.Outcome = KindElse, "" },
 		"only the owner, ann@x.org": func(s *Step) { *s = Step{Kind: KindCancel, Thread: s.Thread, Parents: s.Parents, By: s.By} },
 	} {
 		p := requested(t)

@@ -45,7 +45,8 @@ func (p *Path) OpenRoles() []Role {
 }
 
 func (p *Path) namedLater(role string) bool {
-	return slices.ContainsFunc(p.model.Activities, func(a model.Activity) bool { return slices.Contains(a.Names, role) })
+	return slices.ContainsFunc(p.model.Activities, func(a model.Activity) bool { return slices.Contains(a.Names, role) }) ||
+		slices.ContainsFunc(p.model.Signals, func(s model.Signal) bool { return slices.Contains(s.Names, role) })
 }
 
 // cast returns the people with whom a thread starts. The starter may also name the roles that the first activity does.
@@ -138,9 +139,12 @@ func (p *Path) keepApart(cast, named people) error {
 // needsRole reports whether the document can come from one of the nodes to an activity of the role, with nobody
 // naming it on the way.
 func (p *Path) needsRole(role string, from []int) bool {
-	names := func(node int) bool { return slices.Contains(p.activity(node).Names, role) }
+	names := func(node int) bool {
+		return slices.Contains(p.activity(node).Names, role) || p.activity(node).Stays != nil &&
+			slices.ContainsFunc(p.activity(node).Outcomes, func(o model.Outcome) bool { return slices.Contains(p.model.Signal(o.Name).Names, role) })
+	}
 	for target, activity := range p.model.Activities {
-		if activity.By != role {
+		if activity.By != role || activity.Stays != nil {
 			continue
 		}
 		leads := p.graph.Leading(target, names)
@@ -165,11 +169,16 @@ func joinedPeople(began *node, arrivals []*arrival) people {
 	return cast
 }
 
-// plays reports whether any step that counts gives the person the role.
-func (t *Thread) plays(person, role string) bool {
-	return slices.ContainsFunc(t.nodes, func(n *node) bool {
-		return (n.index == 0 || n.step.Roles != nil) && slices.Contains(n.roles[role], person) && t.present().counts(n)
-	})
+// playing returns everyone to whom a step that counts gives the role.
+func (c *cut) playing(role string) []string {
+	var found []string
+	for _, n := range c.thread.nodes {
+		if (n.index == 0 || n.step.Roles != nil) && c.counts(n) {
+			found = append(found, n.roles[role]...)
+		}
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 // takesPart reports whether the person started the thread or has a role in it, as far as the cut tells.
@@ -184,7 +193,10 @@ func (c *cut) takesPart(person string) bool {
 			}
 		}
 	}
-	return person == c.thread.Starter()
+	return person == c.thread.Starter() || slices.ContainsFunc(c.thread.newcomers, func(n *node) bool {
+		return c.steps.has(n.index) &&
+			(n.step.Holder == person || slices.ContainsFunc(n.step.Errands, func(e Errand) bool { return e.Holder == person }))
+	})
 }
 
 // TakesPart reports whether the person started the thread or has a role in it.

@@ -34,6 +34,8 @@ type arrival struct {
 	id    string
 	from  *node
 	round *round
+	// result is what it brings to the end of a subflow.
+	result string
 }
 
 // gathering is the state of a round in a cut, but for whether its merger has been completed.

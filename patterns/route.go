@@ -16,6 +16,11 @@ type way struct {
 	// guards are the conditions of every choice that the step met.
 	guards  []string
 	targets []int
+	// brings holds, for each target, the result that the branch brings to the end of its subflow.
+	brings  []string
+	signals []string
+	cancels []int
+	letters []*model.Route
 	// results are those of the branches that end, failures those that the route raises.
 	results, failures []string
 	stops             bool
@@ -28,7 +33,13 @@ type picker func(*model.Route) ([]int, error)
 func (w *way) follow(r *model.Route, pick picker) error {
 	switch r.Kind {
 	case model.To:
-		w.targets = append(w.targets, w.path.graph.Index[r.Name])
+		w.targets, w.brings = append(w.targets, w.path.graph.Index[r.Name]), append(w.brings, r.Result)
+	case model.Raise:
+		w.signals = append(w.signals, r.Name)
+	case model.Cancel:
+		w.cancels = append(w.cancels, w.path.graph.Index[r.Name])
+	case model.Notify:
+		w.letters = append(w.letters, r)
 	case model.End, model.Stop:
 		w.stops = w.stops || r.Kind == model.Stop
 		if r.Name != "" {
@@ -109,58 +120,91 @@ func asRecorded(picks [][]int) picker {
 	}
 }
 
-// wayOf takes the route of a step of the given kind and outcome.
-func (p *Path) wayOf(kind Kind, activity *model.Activity, outcome string, pick picker) (way, error) {
+// wayOf takes the route of a step of the task, which is nil for a first step.
+func (p *Path) wayOf(step Step, of *task, pick picker) (way, error) {
 	w := way{path: p}
+	if step.Kind == KindStart {
+		w.targets, w.brings = []int{0}, []string{""}
+		return w, nil
+	}
+	activity := of.view.activity
+	var route *model.Route
 	switch {
-	case kind == KindStart:
-		w.targets = []int{0}
+	case step.Kind == KindWithdraw || of.goesOnErrand(step):
 		return w, nil
-	case kind == KindElse && activity.Else == nil:
-		w.failures = []string{FailureShortfall}
-		return w, nil
-	case kind == KindElse:
-		err := w.follow(activity.Else, pick)
-		return w, err
+	case step.Kind == KindElse && activity.Else == nil:
+		route = &model.Route{Kind: model.Fail, Name: FailureShortfall}
+	case step.Kind == KindElse:
+		route = activity.Else
+	case step.Rule > 0:
+		if route = activity.Rules[step.Rule-1].Route; route == nil {
+			return w, nil
+		}
+	default:
+		i := slices.IndexFunc(activity.Outcomes, func(o model.Outcome) bool { return o.Name == step.Outcome })
+		if i < 0 {
+			return w, errNoSuchRoute
+		}
+		route = &activity.Outcomes[i].Route
 	}
-	i := slices.IndexFunc(activity.Outcomes, func(o model.Outcome) bool { return o.Name == outcome })
-	if i < 0 {
-		return w, errNoSuchRoute
-	}
-	err := w.follow(&activity.Outcomes[i].Route, pick)
+	err := w.follow(route, pick)
 	return w, err
 }
 
-// openings returns the tasks and arrivals of a way, given the branch's parts and people after the step.
-// roundRoles gives the people of the step that began a merger's round.
-func (w way) openings(parts func() []string, cast people, roundRoles func(*model.Merger) people) ([]Opening, error) {
+// branchEnd is a branch as a step leaves it.
+type branchEnd struct {
+	// task is the one that the step closes, if any, and holder who held it.
+	task   *task
+	holder string
+	cast   people
+	parts  func() []string
+}
+
+// openings returns the tasks and arrivals that a step opens.
+func (w way) openings(step Step, at branchEnd) ([]Opening, error) {
+	if at.task.goesOnErrand(step) {
+		return []Opening{at.task.afterErrand(step).opening(at.task)}, nil
+	}
 	if w.stops {
 		return nil, nil
 	}
 	var opens []Opening
 	for _, node := range w.targets {
-		activity := w.path.activity(node)
-		holders := cast[activity.By]
-		if m := w.path.graph.MergerAt(node); m != nil {
-			holders = roundRoles(m)[activity.By]
+		more, err := at.open(w.path, node)
+		if err != nil {
+			return nil, err
 		}
-		if len(holders) == 0 {
-			return nil, unnamed(activity.By)
-		}
-		items := []string{""}
-		if activity.Each == model.EachPerson {
-			items = holders
-		} else if activity.Each != "" {
-			if items = itemsOf(activity.Each, parts()); len(items) == 0 {
-				return nil, fmt.Errorf("%q has a task for each of %s, and there are none; add at least one", titleOf(activity), activity.Each)
-			}
-		}
-		for i, item := range items {
-			opens = append(opens, Opening{Activity: activity.Name, Holder: holders[i%len(holders)], Item: item})
-		}
-		if len(opens) > maxOpenings {
+		if opens = append(opens, more...); len(opens) > maxOpenings {
 			return nil, fmt.Errorf("one step may open at most %d tasks; split the work into several threads", maxOpenings)
 		}
+	}
+	return opens, nil
+}
+
+func (at branchEnd) open(p *Path, node int) ([]Opening, error) {
+	activity := p.activity(node)
+	holders, items := at.cast[activity.By], []string{""}
+	m := p.graph.MergerAt(node)
+	switch {
+	case activity.Stays != nil:
+		holders, items = []string{at.holder}, []string{at.task.view.item}
+	case m != nil && at.task != nil && !m.Boundary[at.task.view.node]:
+		holders = at.task.opener.rounds[m.Number].roles[activity.By] // whoever had the role when the round began
+	case activity.Each == model.EachPerson:
+		items = holders
+	case activity.Each != "":
+		if items = itemsOf(activity.Each, at.parts()); len(items) == 0 {
+			return nil, fmt.Errorf("%q has a task for each of %s, and there are none; add at least one", titleOf(activity), activity.Each)
+		}
+	case len(holders) > 1:
+		holders = []string{""} // a pool
+	}
+	if len(holders) == 0 {
+		return nil, unnamed(activity.By)
+	}
+	var opens []Opening
+	for i, item := range items {
+		opens = append(opens, Opening{Activity: activity.Name, Holder: holders[i%len(holders)], Item: item})
 	}
 	return opens, nil
 }

@@ -83,12 +83,12 @@ func (t *Thread) Sheet(id string, used []string, values Values) (*Sheet, error) 
 	open := t.tasks[id]
 	arrivals := t.arrivalsOf(open)
 	if open.round != nil && used != nil {
-		if same, err := t.present().usable(open, used, false); err == nil {
+		if same, err := t.present().usable(open, used, KindComplete); err == nil {
 			arrivals = same
 		}
 	}
 	doc, cast := open.inputs(arrivals)
-	s := &Sheet{thread: t, task: open, used: arrivals, path: t.path, seat: &open.view, holder: open.holder}
+	s := &Sheet{thread: t, task: open, used: arrivals, path: t.path, seat: &open.view, holder: t.present().holders(open)[0]}
 	s.doc, s.cast, s.values = doc, cast, values
 	return s.fill(), nil
 }
@@ -335,7 +335,7 @@ func (s *Sheet) beginning() bool { return s.seat != nil && s.doc == nil && s.tas
 func (s *Sheet) FilePatterns() []string {
 	patterns := map[string]bool{}
 	for _, pattern := range s.seat.activity.Edit {
-		if pattern == model.Files || strings.HasPrefix(pattern, FilePrefix) {
+		if (pattern == model.Files || strings.HasPrefix(pattern, FilePrefix)) && !s.seat.readOnly {
 			patterns[pattern] = true
 		}
 	}
@@ -347,6 +347,9 @@ func (s *Sheet) FilePatterns() []string {
 
 // Roles returns the roles that the holder names.
 func (s *Sheet) Roles() []Role {
+	if s.task != nil && s.task.onErrand() {
+		return nil
+	}
 	var roles []Role
 	for _, name := range s.seat.activity.Names {
 		roles = append(roles, describeRole(s.path.model.Role(name), s.cast))

@@ -178,7 +178,10 @@ type Problem struct {
 }
 
 // Problems returns the clashes to settle, the required fields to fill in and the checks that do not hold.
-func (s *Sheet) Problems() []Problem {
+func (s *Sheet) Problems() []Problem { return s.problems(s.task != nil && s.task.onErrand()) }
+
+// problems asks less of a document that is on an errand: its holder has yet to finish it.
+func (s *Sheet) problems(errand bool) []Problem {
 	var problems []Problem
 	doc := s.nest(true, true)
 	for _, e := range s.entries {
@@ -191,7 +194,7 @@ func (s *Sheet) Problems() []Problem {
 				said = append(said, fmt.Sprintf("%.200q from %s", rival.Value.String(), rival.By))
 			}
 			message = fmt.Sprintf("%s was changed in several ways (%s); set the value to keep", e.Name, strings.Join(said, ", "))
-		case !e.known || e.hidden || !e.Editable && !s.recomputes(e):
+		case errand || !e.known || e.hidden || !e.Editable && !s.recomputes(e):
 		case e.Value.IsEmpty() && e.leaf.Required && e.Editable:
 			message = e.Name + " is required; fill it in"
 		case !e.Value.IsEmpty() && check != "" && !(e.own && e.leaf.Split) && s.sees(check) && !s.path.guards[check].Holds(doc):

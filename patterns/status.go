@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,14 +62,44 @@ type Event struct {
 	// Activity, Title and Item are those of the task that it closes.
 	Activity, Title, Item string
 	Outcome               string
-	Opens                 []Opening
+	Opens                 []Opened
 	Writes                []Version
 	Failure, About        string
 	Reason                string
+	// Signals are those that it raises, or the one that decided a choice. Holder is who a takeover gave the task to.
+	Signals []string
+	Holder  string
+	// Letters names the roles to which it sends a letter.
+	Letters []string
 	// Void says that it lost to another completion of its task, or follows from one that did.
 	Void bool
 	// Late says that its branch reached a merger that had closed.
 	Late bool
+}
+
+// Opened is a task that a step opened, or a merger at which it arrived.
+type Opened struct {
+	Title, Item string
+	// Holders has several for a pool.
+	Holders []string
+	// Choice says that the document stays with its holder, until a signal or a time.
+	Choice bool
+}
+
+func (n *node) opened() []Opened {
+	tasks := slices.Clone(n.opens)
+	for _, a := range n.arrivals {
+		tasks = append(tasks, a.round.task)
+	}
+	var opened []Opened
+	for _, t := range tasks {
+		holders := t.pool
+		if holders == nil {
+			holders = []string{t.holder}
+		}
+		opened = append(opened, Opened{Title: t.title(), Item: t.view.item, Holders: holders, Choice: t.waits()})
+	}
+	return opened
 }
 
 // History returns the valid steps, causes first.
@@ -82,12 +113,15 @@ func (t *Thread) History() []Event {
 	for _, n := range t.ordered() {
 		step := n.step
 		event := Event{
-			ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Outcome: step.Outcome, Opens: step.Opens,
+			ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Outcome: step.Outcome,
 			Failure: step.Failure, About: step.About, Reason: step.Reason, Void: !present.counts(n), Late: present.late[n],
 		}
-		if n.task != nil {
-			activity := n.task.view.activity
-			event.Activity, event.Title, event.Item = activity.Name, titleOf(activity), n.task.view.item
+		if of := cmp.Or(n.task, n.subject); of != nil {
+			event.Activity, event.Title, event.Item = nameOf(of.view.activity), of.title(), of.view.item
+		}
+		event.Opens, event.Signals, event.Holder = n.opened(), n.way.signals, step.Holder
+		for _, letter := range n.way.letters {
+			event.Letters = append(event.Letters, letter.Name)
 		}
 		for _, v := range n.writes {
 			event.Writes = append(event.Writes, v.Version)
@@ -96,9 +130,6 @@ func (t *Thread) History() []Event {
 	}
 	return events
 }
-
-// ActivityTitle returns what to call an activity on a screen.
-func (p *Path) ActivityTitle(name string) string { return titleOf(p.activity(p.graph.Index[name])) }
 
 // current returns the latest version of every part. What came too late for its merger only fills gaps.
 func (t *Thread) current() document {
@@ -159,18 +190,27 @@ func (t *Thread) Overview(values Values, readers ...string) *Sheet {
 
 var placeholder = regexp.MustCompile(`\{[\pL\pN_.]+\}`)
 
-// Title returns the thread's title, with the fields that the sheet holds filled in.
-func (s *Sheet) Title() string {
-	filled, empty := 0, 0
-	title := placeholder.ReplaceAllStringFunc(s.path.model.Title, func(name string) string {
-		e, _ := s.find(name[1 : len(name)-1])
-		if e == nil || e.Value.IsEmpty() {
+// fillIn replaces each {field} of a text, and counts those that have a value and those that get the stand-in.
+func (s *Sheet) fillIn(text, standIn string) (_ string, filled, empty int) {
+	doc := s.Doc()
+	text = placeholder.ReplaceAllStringFunc(text, func(field string) string {
+		v := doc
+		for name := range strings.SplitSeq(field[1:len(field)-1], ".") {
+			v = v.Get(name)
+		}
+		if v.IsEmpty() {
 			empty++
-			return "…"
+			return standIn
 		}
 		filled++
-		return e.Value.String()
+		return v.String()
 	})
+	return text, filled, empty
+}
+
+// Title returns the thread's title, with the fields that the sheet holds filled in.
+func (s *Sheet) Title() string {
+	title, filled, empty := s.fillIn(s.path.model.Title, "…")
 	if title = strings.Join(strings.Fields(title), " "); title == "" || empty > 0 && filled == 0 {
 		return s.path.Name()
 	}
@@ -190,7 +230,7 @@ func (t *Thread) Outdated() map[string][]Change {
 	current, present := t.current(), t.present()
 	again, outdated := map[decider]bool{}, map[string][]Change{}
 	for _, n := range slices.Backward(t.ordered()) {
-		if n.step.Kind != KindComplete || !present.counts(n) || again[decider{n.task.view, n.step.By}] {
+		if n.step.Kind != KindComplete || n.task.view.activity.Subflow || !present.counts(n) || again[decider{n.task.view, n.step.By}] {
 			continue
 		}
 		again[decider{n.task.view, n.step.By}] = true

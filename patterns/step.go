@@ -35,6 +35,24 @@ const (
 	KindComplete Kind = "complete"
 	// KindElse closes a merger that can no longer get enough arrivals.
 	KindElse Kind = "else"
+	// KindSignal raises a signal by command.
+	KindSignal Kind = "signal"
+	// KindPick decides a deferred choice.
+	KindPick Kind = "pick"
+	// KindWithdraw grants a cancel signal, and ends the task's branch.
+	KindWithdraw Kind = "withdraw"
+	// KindAsk sends the document on errands, after which the task comes back to its holder.
+	KindAsk Kind = "ask"
+	// KindAct records that a rule has sent a letter or raised a signal; KindDivert, that one has closed its task and
+	// taken a route; KindTakeover, that one has given its task to someone else.
+	KindAct      Kind = "act"
+	KindDivert   Kind = "divert"
+	KindTakeover Kind = "takeover"
+	// KindClaim takes a task out of its pool, and KindRelease puts it back.
+	KindClaim   Kind = "claim"
+	KindRelease Kind = "release"
+	// KindGrant is the owner's word that a task may enter its lock.
+	KindGrant Kind = "grant"
 	// KindRaise raises the failure "dispute" or "conflict" about another step.
 	KindRaise Kind = "raise"
 	// KindResume is the owner's word that the thread goes on despite the failures so far.
@@ -79,15 +97,26 @@ type Step struct {
 	// Writes maps parts to their salted hashes, or to "" where the step removes one.
 	Writes map[string]string `json:"writes,omitempty"`
 
+	Errands []Errand `json:"errands,omitempty"`
+
+	Signal string `json:"signal,omitempty"`
+	// Rule counts from 1 in the task's activity. Repeat counts from 0 in a rule with "every".
+	Rule   int `json:"rule,omitempty"`
+	Repeat int `json:"repeat,omitempty"`
+	// Holder is who a takeover gives the task to.
+	Holder string `json:"holder,omitempty"`
+
 	Failure string `json:"failure,omitempty"`
-	About   string `json:"about,omitempty"`
-	Reason  string `json:"reason,omitempty"`
+	// About is the step that is complained of, or whose signal or change is acted on.
+	About  string `json:"about,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }
 
 // Opening is a task that a step opens, or its arrival at a merger.
 type Opening struct {
 	Activity string `json:"activity"`
-	Holder   string `json:"holder"`
+	// Holder is empty for a pool.
+	Holder string `json:"holder"`
 	// Item is the address, file name or item number of a task of an "each" activity.
 	Item string `json:"item,omitempty"`
 }

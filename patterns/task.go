@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +15,10 @@ type Task struct {
 	// ID is the same on every client.
 	ID                            string
 	Activity, Title, Instructions string
-	Holder                        string
+	// Holder is one of a pool if Pool is set: [Thread.Tasks] then lists the task once for each of them.
+	// Claimed says that it is a pool's task which Holder has claimed, and can release.
+	Holder        string
+	Pool, Claimed bool
 	// Item is the address, file name or item number of a task of an "each" activity.
 	Item string
 	// Outcomes is empty where there is one route.
@@ -22,6 +26,13 @@ type Task struct {
 	Service, Merge string
 	Auto           bool
 	Merger         bool
+	// Subflow says that it merely ends a subflow, which its holder's client does by itself.
+	Subflow bool
+	// MayAsk says that its holder may send the document on errands first. AskedBy is set on such an errand.
+	MayAsk  bool
+	AskedBy string
+	// Choice says that it is no work for its holder, but a deferred choice at which the document stays with them.
+	Choice bool
 	// Opened is the time of the step that opened it, or of a merger's first arrival, by its author's clock.
 	Opened time.Time
 	// Arrivals holds the step that opened it, or for a merger the arrivals that it would use now.
@@ -33,7 +44,7 @@ type Task struct {
 	// Ready says that it needs no further arrival. Short says that it can never get enough, and its holder's client
 	// must take the else route.
 	Ready, Short bool
-	// Blocked says why nobody may work on it for now.
+	// Blocked says why nobody may work on it for now, or what a choice waits for.
 	Blocked string
 }
 
@@ -76,7 +87,10 @@ func (t *Thread) Tasks() []Task {
 	blocked := t.blocked()
 	var tasks []Task
 	for _, open := range t.present().open() {
-		tasks = append(tasks, t.describe(open, blocked))
+		described := t.describe(open, blocked)
+		for _, described.Holder = range t.present().holders(open) {
+			tasks = append(tasks, described)
+		}
 	}
 	return tasks
 }
@@ -87,10 +101,14 @@ func (t *Thread) Task(id string) (Task, error) {
 	if found == nil {
 		return Task{}, fmt.Errorf("the thread has no task %s", id)
 	}
-	title := titleOf(found.view.activity)
-	switch {
-	case present.winner(found) != nil:
-		return Task{}, fmt.Errorf("%q has already been completed", title)
+	title := found.title()
+	switch closer := present.winner(found); {
+	case closer != nil && closer.step.Kind == KindWithdraw:
+		return Task{}, fmt.Errorf("%q was cancelled by %s", title, t.byID[closer.step.About].step.By)
+	case closer != nil && closer.step.Kind == KindDivert:
+		return Task{}, fmt.Errorf("%q is no longer needed, because a rule of the path has sent the document on", title)
+	case closer != nil:
+		return Task{}, fmt.Errorf("%q has already been completed by %s", title, closer.step.By)
 	case present.stop() != nil:
 		return Task{}, fmt.Errorf("%q is no longer needed, because %s ended the thread", title, present.stop().step.By)
 	case !present.counts(found.opener):
@@ -110,8 +128,12 @@ func (t *Thread) Lost(id string) string {
 	return lost
 }
 
-// Completed reports whether any valid step completes the task, whether or not it counts.
-func (t *Thread) Completed(id string) bool { return t.tasks[id] != nil && len(t.tasks[id].closers) > 0 }
+// Completed reports whether any valid step of the people's completes the task, whether or not it counts.
+func (t *Thread) Completed(id string, people []string) bool {
+	return t.tasks[id] != nil && slices.ContainsFunc(t.tasks[id].closers, func(n *node) bool {
+		return n.step.Kind != KindWithdraw && n.step.Kind != KindDivert && slices.Contains(people, n.step.By)
+	})
+}
 
 func (t *Thread) blocked() string {
 	if t.newer {
@@ -127,18 +149,24 @@ func (t *Thread) blocked() string {
 }
 
 func (t *Thread) describe(open *task, blocked string) Task {
-	activity := open.view.activity
+	activity, present := open.view.activity, t.present()
+	holders := present.holders(open)
 	described := Task{
-		ID: open.id, Activity: activity.Name, Title: titleOf(activity), Instructions: activity.Instructions,
-		Holder: open.holder, Item: open.view.item, Outcomes: outcomesOf(activity), Service: activity.Service,
-		Merge: activity.Merge, Auto: activity.Auto, Merger: open.round != nil, Opened: open.opener.step.At,
-		Need: 1, Ready: true, Blocked: blocked,
+		ID: open.id, Activity: nameOf(activity), Title: open.title(), Instructions: activity.Instructions, Holder: holders[0],
+		Pool: len(holders) > 1, Claimed: len(holders) == 1 && open.pool != nil, Item: open.view.item,
+		Outcomes: outcomesOf(activity), Service: activity.Service, Auto: activity.Auto, Merger: open.round != nil,
+		MayAsk: activity.Ask, Choice: open.waits(), Opened: open.opener.step.At, Need: 1, Ready: true,
+		Blocked: cmp.Or(blocked, present.cancelledBy(open), present.holdUp(open)),
 	}
+	open.errands.describe(&described)
 	if open.round == nil {
 		described.Arrivals = []Arrival{open.opener.arrival("")}
 		return described
 	}
-	g := t.present().gather(open.round)
+	g := present.gather(open.round)
+	if described.Merge, described.Subflow = activity.Merge, activity.Subflow; activity.Subflow && len(described.Outcomes) > 0 {
+		described.Outcomes = []string{g.result(activity)}
+	}
 	for i, a := range g.chosen(activity) {
 		described.Arrivals = append(described.Arrivals, a.from.arrival(a.id))
 		if i == 0 {
@@ -151,7 +179,7 @@ func (t *Thread) describe(open *task, blocked string) Task {
 	}
 	if !g.ready && !g.short {
 		for _, owed := range g.pending {
-			described.Owed = append(described.Owed, Owed{owed.holder, titleOf(owed.view.activity), owed.view.item})
+			described.Owed = append(described.Owed, Owed{strings.Join(present.holders(owed), " or "), owed.title(), owed.view.item})
 		}
 	}
 	return described
@@ -163,6 +191,20 @@ func (g *gathering) chosen(activity *model.Activity) []*arrival {
 		return g.arrivals
 	}
 	return g.arrivals[:min(activity.Join, len(g.arrivals))]
+}
+
+// result returns the outcome of a subflow: that of a branch which stopped it, or else the first that any branch brings.
+func (g *gathering) result(activity *model.Activity) string {
+	for _, stopped := range []bool{true, false} {
+		for _, outcome := range activity.Outcomes {
+			if slices.ContainsFunc(g.arrivals, func(a *arrival) bool {
+				return a.result == outcome.Name && (!stopped || len(a.from.way.cancels) > 0)
+			}) {
+				return outcome.Name
+			}
+		}
+	}
+	return activity.Outcomes[0].Name
 }
 
 // expectedArrivals counts the pending tasks, and as one all those that have to pass the same inner merger.
@@ -182,7 +224,7 @@ func expectedArrivals(pending []*task, m *model.Merger) int {
 func (n *node) arrival(id string) Arrival {
 	a := Arrival{ID: id, Step: n.id, By: n.step.By, Outcome: n.step.Outcome, At: n.step.At}
 	if n.task != nil {
-		a.Title, a.Item = titleOf(n.task.view.activity), n.task.view.item
+		a.Title, a.Item = n.task.title(), n.task.view.item
 	}
 	return a
 }
@@ -195,28 +237,6 @@ func outcomesOf(activity *model.Activity) []string {
 		}
 	}
 	return names
-}
-
-// Due returns when the task is due, or the zero time. A date is due at its end, in the zone of whoever opened the task.
-func (t *Thread) Due(of Task, values Values) time.Time {
-	open := t.tasks[of.ID]
-	due := open.view.activity.Due
-	if span, err := model.ParseSpan(due); err == nil {
-		return span.After(of.Opened)
-	}
-	if due == "" {
-		return time.Time{}
-	}
-	doc, _ := open.inputs(t.arrivalsOf(open))
-	if len(doc[due]) == 0 || doc[due][0].Hash == "" {
-		return time.Time{}
-	}
-	date, _ := values(doc[due][0].Version)
-	day, err := time.ParseInLocation(time.DateOnly, date.String(), of.Opened.Location())
-	if err != nil {
-		return time.Time{}
-	}
-	return day.AddDate(0, 0, 1).Add(-time.Second)
 }
 
 func (t *Thread) arrivalsOf(open *task) []*arrival {

@@ -28,6 +28,10 @@ type Thread struct {
 	contested []*task
 	// stops, failures and resumes hold the steps that end the thread, raise a failure or clear those before them.
 	stops, failures, resumes []*node
+	// calls holds the steps that raise a signal or send a cancel signal.
+	calls []*node
+	// newcomers holds the steps that bring in people without a role: takeovers and errands.
+	newcomers []*node
 
 	// waiting holds steps by the name of a parent that has not been judged yet.
 	waiting  map[string][]*unjudged
@@ -49,6 +53,8 @@ type node struct {
 	// task is the task that it closes, if any, and used the arrivals that it joins.
 	task *task
 	used []*arrival
+	// subject is the task that it concerns without closing it.
+	subject *task
 	// rounds holds, for each merger, the step that began the round of whatever this step opens.
 	rounds []*node
 	doc    document
@@ -64,9 +70,15 @@ type node struct {
 
 // task is an ordinary task, or a merger's task in one round.
 type task struct {
-	id     string
-	view   view
+	id   string
+	view view
+	// holder is its first; in a pool there is none, and any of pool may claim it.
 	holder string
+	pool   []string
+	// errands is set where a holder has asked others first.
+	errands *errands
+	// moves holds the claims, releases and takeovers, and acts what its rules have done and the grant of its lock.
+	moves, acts []*node
 	// opener is the step that opened it; for a merger, the step that began its round.
 	opener  *node
 	round   *round

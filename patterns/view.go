@@ -13,23 +13,27 @@ type view struct {
 	node     int
 	activity *model.Activity
 	item     string
+	readOnly bool
 }
 
-func (p *Path) viewOf(node int, item string) view { return view{p, node, p.activity(node), item} }
+func (p *Path) viewOf(node int, item string) view {
+	return view{path: p, node: node, activity: p.activity(node), item: item, readOnly: p.activity(node).Stays != nil}
+}
 
 // narrows reports whether the task sees only its own entry or item of the leaf.
 func (v view) narrows(leaf *model.Leaf) bool {
-	each := v.activity.Each
-	return each != "" && (each == leaf.Part || leaf.Keyed && v.path.views.Edits(v.activity, leaf.Part))
+	seen := v.activity.Seen()
+	return seen.Each != "" && (seen.Each == leaf.Part || leaf.Keyed && v.path.views.Edits(seen, leaf.Part))
 }
 
 // owns reports whether the part is not another task's share of an "each".
 func (v view) owns(part string) bool {
-	if v.activity.Each == "" {
+	each := v.activity.Seen().Each
+	if each == "" {
 		return true
 	}
 	if name, isFile := strings.CutPrefix(part, FilePrefix); isFile {
-		return name == v.item || !model.Matches(v.activity.Each, part)
+		return name == v.item || !model.Matches(each, part)
 	}
 	name, key := splitPart(part)
 	leaf := v.path.views.Leaf(name)
@@ -43,7 +47,8 @@ func (v view) reads(part string) bool {
 
 // readsVersion also keeps from the people of an "each" what the others said in the same activity.
 func (v view) readsVersion(written *version, holder string) bool {
-	if written.Part == CommentPart && v.activity.Each != "" && written.node.activity() == v.node {
+	if written.Part == CommentPart && v.activity.Seen().Each != "" && written.node.task != nil &&
+		written.node.task.view.activity == v.activity.Seen() && !written.node.task.onErrand() && written.node.step.Kind != KindAsk {
 		return written.By == holder
 	}
 	return v.reads(written.Part)
@@ -60,7 +65,7 @@ func (v view) edits(part string) bool {
 			return false
 		}
 	}
-	return v.path.views.Edits(v.activity, name) && v.owns(part)
+	return !v.readOnly && v.path.views.Edits(v.activity, name) && v.owns(part)
 }
 
 // computes reports whether the task sees everything that goes into a computed leaf.
@@ -103,14 +108,14 @@ func (t *Thread) readerOf(person string) func(Version) bool {
 	views := map[view]bool{}
 	present := t.present()
 	for _, held := range t.opened {
-		if held.holder == person && (len(held.closers) > 0 || present.everOpen(held)) {
+		if slices.Contains(held.everyHolder(), person) && (len(held.closers) > 0 || present.everOpen(held)) {
 			views[held.view] = true
 		}
 	}
 	supervises := person == t.owner || person == t.Starter()
 	if supervises {
 		for node := range t.path.model.Activities {
-			if t.plays(person, t.path.activity(node).By) {
+			if slices.Contains(present.playing(t.path.activity(node).By), person) {
 				views[t.path.viewOf(node, person)] = true
 			}
 		}

@@ -129,3 +129,16 @@ func (g *Graph) Splits(node int) bool {
 func (g *Graph) FansOut(node int) bool { return node != g.Root && g.path.Activities[node].Each != "" }
 
 func (g *Graph) joins(node int) bool { return node != g.Root && g.path.Activities[node].Join != 0 }
+
+// Before returns the last node that every way to either of two passes before it reaches them, and before the fan-out
+// of any "each". Its steps tell one round of the two from the next.
+func (g *Graph) Before(a, b int) int {
+	if g.Order[a] < 0 || g.Order[b] < 0 {
+		return g.Root
+	}
+	node := g.commonDominator(g.idom[a], g.idom[b])
+	for g.FansOut(node) {
+		node = g.idom[node]
+	}
+	return node
+}

@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -53,33 +54,40 @@ func ParseSpan(text string) (Span, error) {
 }
 
 // After returns the time that lies the span after t. Days and longer keep the time of day in t's zone.
-func (s Span) After(t time.Time) time.Time {
+func (s Span) After(t time.Time) time.Time { return s.From(t, 1, nil) }
+
+// From returns the time that lies so many spans after t, or before it if times is negative. Holidays, given as
+// YYYY-MM-DD, are no business days.
+func (s Span) From(t time.Time, times int, holidays []string) time.Time {
+	count := s.count * times
 	switch s.unit {
 	case "s":
-		return t.Add(time.Duration(s.count) * time.Second)
+		return t.Add(time.Duration(count) * time.Second)
 	case "m":
-		return t.Add(time.Duration(s.count) * time.Minute)
+		return t.Add(time.Duration(count) * time.Minute)
 	case "h":
-		return t.Add(time.Duration(s.count) * time.Hour)
+		return t.Add(time.Duration(count) * time.Hour)
 	case "bd":
-		return t.AddDate(0, 0, calendarDays(t.Weekday(), s.count))
+		return t.AddDate(0, 0, calendarDays(t, count, holidays))
 	case "w":
-		return t.AddDate(0, 0, 7*s.count)
+		return t.AddDate(0, 0, 7*count)
 	case "mo":
-		return addMonths(t, s.count)
+		return addMonths(t, count)
 	case "y":
-		return addMonths(t, 12*s.count)
+		return addMonths(t, 12*count)
 	}
-	return t.AddDate(0, 0, s.count)
+	return t.AddDate(0, 0, count)
 }
 
 // calendarDays returns how many days it takes to pass so many business days.
-func calendarDays(from time.Weekday, business int) int {
-	days := 0
-	for business > 0 {
-		days++
-		if day := (from + time.Weekday(days)) % 7; day != time.Saturday && day != time.Sunday {
-			business--
+func calendarDays(from time.Time, business int, holidays []string) int {
+	days, direction := 0, max(min(business, 1), -1)
+	for business != 0 {
+		days += direction
+		day := from.AddDate(0, 0, days)
+		if day.Weekday() != time.Saturday && day.Weekday() != time.Sunday &&
+			(len(holidays) == 0 || !slices.Contains(holidays, day.Format(time.DateOnly))) {
+			business -= direction
 		}
 	}
 	return days

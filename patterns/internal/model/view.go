@@ -122,6 +122,7 @@ func (v *Views) Edits(a *Activity, part string) bool {
 
 // Reads reports whether the activity may see the part.
 func (v *Views) Reads(a *Activity, part string) bool {
+	a = a.Seen()
 	if leaf := v.FieldOfFile(part); leaf != nil {
 		part = leaf.Part
 	}
