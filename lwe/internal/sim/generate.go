@@ -1,0 +1,289 @@
+package sim
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.org/lwe/patterns"
+)
+
+// The parts of every generated document. Guards test amount; the others are texts to which each edit adds a line.
+const (
+	amount  = "amount"
+	remarks = "remarks"
+	terms   = "terms"
+	notes   = "files/notes.txt"
+	annex   = "files/annex.txt"
+	// scan is binary, so that it cannot be merged, and is in some threads larger than a mail.
+	scan = "files/scan.bin"
+)
+
+func parts() []string { return []string{amount, remarks, terms, notes, annex, scan} }
+
+func isFile(part string) bool { return strings.HasPrefix(part, patterns.FilePrefix) }
+
+// The outcomes that people choose with care, so that a thread neither ends at once nor goes round for ever.
+const (
+	onward = "onward"
+	again  = "again"
+)
+
+// activity is one box of a generated path. Routes are YAML.
+type activity struct {
+	name, by   string
+	read, edit []string
+	auto       bool
+	// keys holds the rest, as "key: value".
+	keys []string
+}
+
+// blueprint is a generated path.
+type blueprint struct {
+	w          *World
+	activities []*activity
+	// cast holds the people of each role but the starter's.
+	cast                  map[string][]string
+	starter, owner        string
+	confidential, hasScan bool
+}
+
+// shape adds a piece of a path of about size activities that leads on to next, and returns its first activity.
+type shape struct {
+	name          string
+	weight, least int
+	build         func(b *blueprint, size int, next string) string
+}
+
+// shapes lists what paths are made of. A new pattern joins the simulator here.
+func shapes() []shape {
+	return []shape{
+		{"sequence", 3, 2, (*blueprint).sequence},
+		{"first", 2, 3, (*blueprint).choice},
+		{"loop", 2, 2, (*blueprint).loop},
+		{"splitter", 8, 4, (*blueprint).splitter},
+		{"each", 3, 2, (*blueprint).each},
+		{"side branch", 1, 2, (*blueprint).sideBranch},
+	}
+}
+
+func (w *World) generate(starter *person, size int) *blueprint {
+	b := &blueprint{
+		w: w, cast: map[string][]string{}, starter: starter.address, owner: starter.address, confidential: w.chance(20),
+		hasScan: w.chance(40),
+	}
+	first := &activity{name: "begin", by: "starter", read: parts(), edit: []string{amount, remarks, terms, "items"}}
+	b.activities = append(b.activities, first)
+	first.set("next", "%s", b.piece(size, "{end: done}"))
+	if w.chance(25) {
+		b.owner = pick(w, w.people...).address
+		b.cast["owner"] = []string{b.owner}
+	}
+	if b.confidential {
+		w.seen["confidential"]++
+	}
+	return b
+}
+
+func (b *blueprint) piece(size int, next string) string {
+	var possible []shape
+	for _, s := range shapes() {
+		if size >= s.least {
+			possible = append(possible, slices.Repeat([]shape{s}, s.weight)...)
+		}
+	}
+	if len(possible) == 0 {
+		return b.single(next)
+	}
+	s := pick(b.w, possible...)
+	b.w.seen[s.name]++
+	return s.build(b, size, next)
+}
+
+// add makes an activity with a random holder and view, and no route yet. It reads at least the given parts.
+func (b *blueprint) add(kind string, reads ...string) *activity {
+	w, holder := b.w, pick(b.w, b.w.people...)
+	a := &activity{name: fmt.Sprint(kind, len(b.activities)), by: holder.name, read: parts(), edit: some(w, 25, parts())}
+	if w.chance(40) {
+		w.seen["narrow view"]++
+		a.read = slices.Concat(some(w, 35, parts()), reads, a.edit)
+	}
+	b.cast[holder.name] = []string{holder.address}
+	b.activities = append(b.activities, a)
+	return a
+}
+
+func (a *activity) set(key, format string, args ...any) {
+	a.keys = append(a.keys, key+": "+fmt.Sprintf(format, args...))
+}
+
+// leadTo gives an activity its one route, and now and then has it run without a person.
+func (b *blueprint) leadTo(a *activity, route string) string {
+	if a.set("next", "%s", route); b.w.chance(15) {
+		a.auto, a.edit = true, nil
+	}
+	return a.name
+}
+
+func (b *blueprint) single(next string) string {
+	a := b.add("work")
+	if !b.w.chance(30) {
+		return b.leadTo(a, next)
+	}
+	way := pick(b.w, "end", "end", "{stop: stopped}")
+	b.w.seen["way out: "+way]++
+	a.set("outcomes", "{%s: %s, leave: %s}", onward, next, way)
+	return a.name
+}
+
+func (b *blueprint) sequence(size int, next string) string {
+	first := b.w.between(1, size-1)
+	return b.piece(first, b.piece(size-first, next))
+}
+
+func (b *blueprint) guard() string {
+	return fmt.Sprintf("amount %s %d", pick(b.w, "<", ">="), b.w.between(10, 90))
+}
+
+func (b *blueprint) choice(size int, next string) string {
+	a := b.add("choose", amount)
+	return b.leadTo(a, fmt.Sprintf("{first: [{if: %s, to: %s}, {to: %s}]}", b.guard(), b.piece(size-1, next), b.piece(1, next)))
+}
+
+func (b *blueprint) loop(size int, next string) string {
+	a := b.add("review")
+	body := b.piece(size-1, a.name)
+	a.set("outcomes", "{%s: %s, %s: %s}", onward, next, again, body)
+	return body
+}
+
+func (b *blueprint) sideBranch(size int, next string) string {
+	a, side := b.add("copy"), b.add("note")
+	side.edit = nil
+	if size > 2 {
+		next = b.piece(size-2, next)
+	}
+	return b.leadTo(a, fmt.Sprintf("{all: [%s, %s]}", next, b.leadTo(side, "end")))
+}
+
+func (b *blueprint) splitter(size int, next string) string {
+	w := b.w
+	source, merger := b.add("split", amount), b.add("merge")
+	from, count := len(b.activities), min(pick(w, 2, 2, 3), size-2)
+	var branches []string
+	for left := size - 2; len(branches) < count; {
+		share := left
+		if rest := count - len(branches) - 1; rest > 0 {
+			share = pick(w, 1, left-rest)
+		}
+		branches, left = append(branches, b.piece(share, merger.name)), left-share
+	}
+	if w.chance(15) {
+		w.seen["back to the source"]++
+		back := b.add("object")
+		back.set("outcomes", "{%s: %s, %s: %s}", onward, merger.name, again, source.name)
+		branches = append(branches, back.name)
+	}
+	b.merger(merger, from, count, next)
+	if w.chance(65) {
+		return b.leadTo(source, "{all: ["+strings.Join(branches, ", ")+"]}")
+	}
+	w.seen["any"]++
+	for i, branch := range branches {
+		branches[i] = fmt.Sprintf("{if: %s, to: %s}", b.guard(), branch)
+	}
+	return b.leadTo(source, fmt.Sprintf("{any: [%s, {to: %s}]}", strings.Join(branches, ", "), b.single(merger.name)))
+}
+
+func (b *blueprint) each(_ int, next string) string {
+	w, merger := b.w, b.add("collect")
+	from, a := len(b.activities), b.add("assess")
+	a.by = a.name + "_panel"
+	for _, i := range w.random.Perm(len(w.people))[:w.between(2, 3)] {
+		b.cast[a.by] = append(b.cast[a.by], w.people[i].address)
+	}
+	a.edit = append(where(a.edit, isFile), a.name+"_score") // a field that it edits can be edited nowhere else
+	a.read = append(a.read, "items")
+	a.set("each", "%s", pick(w, "true", "true", "items"))
+	a.set("next", "%s", merger.name)
+	merger.read = append(merger.read, a.name+"_score")
+	b.merger(merger, from, 2, next)
+	return a.name
+}
+
+// merger makes a the merger of the activities added since from, of which count branches may arrive.
+func (b *blueprint) merger(a *activity, from, count int, next string) {
+	w := b.w
+	join := pick(w, "all", "all", "all", "any", "N")
+	w.seen["join: "+join]++
+	if a.set("join", "%s", strings.Replace(join, "N", fmt.Sprint(w.between(2, count)), 1)); join != "all" && w.chance(70) {
+		a.set("else", "%s", pick(w, next, "{end: short}"))
+	}
+	for _, inner := range b.activities[from:] {
+		a.read = append(a.read, inner.edit...)
+		if slices.ContainsFunc(inner.keys, func(key string) bool { return strings.HasPrefix(key, "join") }) {
+			w.seen["nested merger"]++
+		}
+	}
+	b.leadTo(a, next)
+}
+
+func (b *blueprint) activity(name string) *activity {
+	return b.activities[slices.IndexFunc(b.activities, func(a *activity) bool { return a.name == name })]
+}
+
+// roles returns those that are in use.
+func (b *blueprint) roles() map[string][]string {
+	roles := maps.Clone(b.cast)
+	maps.DeleteFunc(roles, func(role string, _ []string) bool {
+		return role != "owner" && !slices.ContainsFunc(b.activities, func(a *activity) bool { return a.by == role })
+	})
+	return roles
+}
+
+func (b *blueprint) yaml() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "name: Generated\nconfidential: %t\n", b.confidential)
+	if b.cast["owner"] != nil {
+		text.WriteString("owner: owner\n")
+	}
+	text.WriteString("roles:\n  starter: starter\n")
+	roles := b.roles()
+	for _, role := range slices.Sorted(maps.Keys(roles)) {
+		fmt.Fprintf(&text, "  %s: {many: %t}\n", role, len(roles[role]) > 1)
+	}
+	text.WriteString("fields:\n  amount: number\n  items: {type: list}\n" +
+		"  remarks: {type: text, multiline: true}\n  terms: {type: text, multiline: true}\n")
+	for _, a := range b.activities {
+		if slices.Contains(a.edit, a.name+"_score") {
+			fmt.Fprintf(&text, "  %s_score: number\n", a.name)
+		}
+	}
+	text.WriteString("activities:\n")
+	for _, a := range b.activities {
+		fmt.Fprintf(&text, "  %s: {%s}\n", a.name, strings.Join(a.yaml(), ", "))
+	}
+	return text.String()
+}
+
+func (a *activity) yaml() []string {
+	list := func(names []string) string {
+		return "[" + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ") + "]"
+	}
+	keys := append([]string{"by: " + a.by}, a.keys...)
+	if a.auto {
+		keys = append(keys, "auto: true")
+	}
+	if a.narrow() {
+		keys = append(keys, "read: "+list(append([]string{"comments"}, a.read...)))
+	}
+	if len(a.edit) > 0 {
+		keys = append(keys, "edit: "+list(a.edit))
+	}
+	return keys
+}
+
+func (a *activity) narrow() bool {
+	return slices.ContainsFunc(parts(), func(part string) bool { return !slices.Contains(a.read, part) })
+}

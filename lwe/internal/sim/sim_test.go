@@ -1,0 +1,61 @@
+package sim
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"testing/cryptotest"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first schedule")
+	schedules = flag.Uint64("schedules", 200, "how many schedules to run; with 1, its trace is printed")
+)
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // little is live, so the default would collect many times a schedule
+	os.Exit(m.Run())
+}
+
+// world returns that of a seed, with its homes in memory where the system offers that.
+func world(t *testing.T, seed uint64) *World {
+	t.Helper()
+	cryptotest.SetGlobalRandom(t, seed)
+	dir, err := os.MkdirTemp("/dev/shm", "lwe-sim-")
+	if err != nil {
+		return New(seed, t.TempDir())
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return New(seed, dir)
+}
+
+func TestSchedules(t *testing.T) {
+	seen := map[string]int{}
+	for seed := *firstSeed; seed < *firstSeed+*schedules; seed++ {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			w := world(t, seed)
+			broken := w.Run()
+			if *schedules == 1 {
+				fmt.Print(w.Trace())
+			}
+			if broken != nil {
+				t.Errorf("%v\nreplay: go test ./lwe/internal/sim -v -run Schedules -seed %d -schedules 1", broken, seed)
+			}
+			for what, count := range w.Seen() {
+				seen[what] += count
+			}
+		})
+	}
+	var counts []string
+	for _, what := range slices.Sorted(maps.Keys(seen)) {
+		counts = append(counts, fmt.Sprintf("%8d %s", seen[what], what))
+	}
+	if *schedules > 1 {
+		t.Logf("in %d schedules:\n%s", *schedules, strings.Join(counts, "\n"))
+	}
+}

@@ -1,0 +1,166 @@
+// Package sim runs real engines, stores and packages on generated paths, over a network that misbehaves, and checks
+// that nothing is lost. A seed fixes a schedule. docs/simulator.md describes it.
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"strings"
+	"time"
+)
+
+// World is one schedule: its people, their mail, and what they have done.
+type World struct {
+	dir     string
+	random  *rand.Rand
+	began   time.Time
+	now     time.Time
+	actions []action
+	// odds holds the percentage of each fault. Most are 0 in any one schedule, and all are once the faults have stopped.
+	odds    map[fault]int
+	people  []*person
+	post    []posted
+	threads []*thread
+	// serial numbers mails and edits.
+	serial int
+
+	trace     strings.Builder
+	seen      map[string]int
+	violation *Violation
+}
+
+// Violation is a broken promise.
+type Violation struct {
+	Promise Promise
+	Detail  string
+}
+
+func (v *Violation) Error() string { return fmt.Sprintf("broken promise %q: %s", v.Promise, v.Detail) }
+
+// Promise names what a check stands for.
+type Promise string
+
+// The promises.
+const (
+	Works     Promise = "the engine refuses nothing that is allowed"
+	Ends      Promise = "every thread ends"
+	Once      Promise = "no task takes effect twice"
+	Agree     Promise = "all clients agree"
+	StepsKept Promise = "no step vanishes"
+	EditsKept Promise = "no edit vanishes"
+	Truthful  Promise = "delivered means delivered"
+	Private   Promise = "people get only what they may read"
+	OwnMail   Promise = "the mailbox is the person's"
+)
+
+// New returns the world of a seed, which keeps its homes in dir. The schedule is the same each time only if
+// crypto/rand follows the seed too.
+func New(seed uint64, dir string) *World {
+	began := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
+	return &World{
+		dir: dir, random: rand.New(rand.NewPCG(seed, 0)), began: began, now: began, actions: actions(),
+		odds: map[fault]int{}, seen: map[string]int{},
+	}
+}
+
+// Run plays the schedule, and returns the first promise that was broken, or nil.
+func (w *World) Run() (broken *Violation) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.breaks(Works, "panic: %v\n%s", cause, debug.Stack())
+		}
+		w.close()
+		broken = w.violation
+	}()
+	w.populate()
+	w.chooseFaults()
+	for turns := w.between(25, 70); turns > 0 && w.violation == nil; turns-- {
+		w.act()
+	}
+	w.calmDown()
+	for _, t := range w.threads {
+		if w.violation == nil {
+			w.audit(t)
+		}
+	}
+	return nil
+}
+
+// Trace returns what has happened, a line for each event.
+func (w *World) Trace() string { return w.trace.String() }
+
+// Seen counts how often each feature, action and fault has occurred.
+func (w *World) Seen() map[string]int { return w.seen }
+
+func (w *World) populate() {
+	for _, name := range []string{"ann", "bob", "cy", "dee"}[:pick(w, 3, 3, 4)] {
+		p := &person{name: name, address: name + "@example.org", server: w.newServer(), holds: map[string]bool{}}
+		w.people = append(w.people, p)
+		d := w.addDevice(p)
+		if w.chance(75) {
+			d.call("trusts the firm", func() error { return d.engine.Trust("@example.org") })
+		}
+	}
+}
+
+func (w *World) close() {
+	for _, p := range w.people {
+		for _, d := range p.devices {
+			w.must(errors.Join(d.close(), d.closeProbe()), "closing "+d.name)
+		}
+	}
+}
+
+func (w *World) log(who, format string, args ...any) {
+	text := strings.ReplaceAll(fmt.Sprintf(format, args...), w.dir, "")
+	at := w.now.Sub(w.began)
+	fmt.Fprintf(&w.trace, "%3dd %s %-5s %s\n", at/day, time.Time{}.Add(at).Format(time.TimeOnly), who, text)
+}
+
+func (w *World) breaks(promise Promise, format string, args ...any) {
+	if w.violation == nil {
+		w.violation = &Violation{promise, fmt.Sprintf(format, args...)}
+		w.log("!", "%v", w.violation)
+	}
+}
+
+// must reports whether err is nil, as it should be.
+func (w *World) must(err error, doing string) bool {
+	if err != nil {
+		w.breaks(Works, "%s: %v", doing, err)
+	}
+	return err == nil
+}
+
+func (w *World) next() int {
+	w.serial++
+	return w.serial
+}
+
+const day = 24 * time.Hour
+
+func (w *World) chance(percent int) bool { return w.random.IntN(100) < percent }
+
+func (w *World) between(least, most int) int { return least + w.random.IntN(most-least+1) }
+
+func (w *World) upTo(longest time.Duration) time.Duration {
+	return time.Duration(w.random.Int64N(int64(longest))).Truncate(time.Second)
+}
+
+func pick[T any](w *World, from ...T) T { return from[w.random.IntN(len(from))] }
+
+func some[T any](w *World, percent int, from []T) []T {
+	return where(from, func(T) bool { return w.chance(percent) })
+}
+
+func where[T any](from []T, wanted func(T) bool) []T {
+	var found []T
+	for _, element := range from {
+		if wanted(element) {
+			found = append(found, element)
+		}
+	}
+	return found
+}
