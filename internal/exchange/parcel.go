@@ -24,7 +24,11 @@ type Parcel struct {
 	steps     map[string][]store.Step
 	pieces    map[string][]piece
 	paths     []publication
+	// writers names a step of the package for each version that its steps write.
+	writers map[written]string
 }
+
+type written struct{ by, part, hash string }
 
 type piece struct {
 	docpkg.Piece
@@ -40,23 +44,30 @@ type publication struct {
 // errStorage marks a failure of this device, which is no reason to set a package aside.
 var errStorage = errors.New("the package could not be stored")
 
-// Open checks a package and takes in its content, outside any transaction.
-func Open(h *home.Home, r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, error) {
+// Check verifies a package's signatures, and leaves its parts to the caller.
+func Check(r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, error) {
 	pkg, err := docpkg.Unpack(r, own)
 	if err != nil {
 		return nil, err
 	}
 	p := &Parcel{
 		Package: pkg, keys: map[store.Signer]*docpkg.PublicKey{}, handovers: keys.ReadHandovers(pkg.Handovers),
-		steps: map[string][]store.Step{}, pieces: map[string][]piece{},
+		steps: map[string][]store.Step{}, pieces: map[string][]piece{}, writers: map[written]string{},
 	}
 	if from, err := patterns.Address(pkg.From); err != nil || from != pkg.From {
 		return nil, docpkg.ErrAltered
 	}
-	if p.Flaw = p.verify(); p.Flaw != nil {
-		return p, nil
+	p.Flaw = p.verify()
+	return p, nil
+}
+
+// Open checks a package and takes in its content, outside any transaction.
+func Open(h *home.Home, r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, error) {
+	p, err := Check(r, own)
+	if err != nil || p.Flaw != nil {
+		return p, err
 	}
-	err = pkg.Pieces(func(thread string, described docpkg.Piece, r io.Reader) error {
+	err = p.Pieces(func(thread string, described docpkg.Piece, r io.Reader) error {
 		content, err := h.Prepare(r)
 		if err != nil && !errors.Is(err, docpkg.ErrAltered) {
 			return fmt.Errorf("%w: %w", errStorage, err)
@@ -101,8 +112,16 @@ func (p *Parcel) verify() error {
 			if !signed(sealed, step.By, step.Key) {
 				return fmt.Errorf("a step in the name of %.100s was changed after it was signed, or was never signed by them", step.By)
 			}
+			// Whatever someone signed elsewhere must not be held against them here, nor pass for their taking part.
+			id := sealed.ID()
+			if id != section.Thread && step.Thread != section.Thread {
+				return errors.New("a step in it belongs to another path or other services than those with which the thread started")
+			}
 			p.steps[section.Thread] = append(p.steps[section.Thread],
-				store.Step{Sealed: sealed, Thread: section.Thread, ID: sealed.ID(), Author: step.By, Key: step.Key})
+				store.Step{Sealed: sealed, Thread: section.Thread, ID: id, Author: step.By, Key: step.Key})
+			for part, hash := range step.Writes {
+				p.writers[written{step.By, part, hash}] = id
+			}
 		}
 	}
 	for _, sealed := range p.Paths {
