@@ -135,6 +135,9 @@ func (e *Engine) BackupKeys(passphrase string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The backup may go to a second device, which must learn that this one runs what is automatic.
+	// A full disk is no reason to withhold it.
+	_ = e.home.Update(func(tx *home.Tx) error { tx.TellOtherDevices(); return nil })
 	return keys.Backup(own, passphrase)
 }
 

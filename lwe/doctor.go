@@ -79,6 +79,9 @@ func localChecks(tx *home.Tx) []Check {
 			}
 		}
 		checks = append(checks, check("Key of "+a.Address, fine, err))
+		for _, trouble := range courier.Troubles(tx, a) {
+			checks = append(checks, Check{Name: "Folders of " + a.Address, Detail: trouble})
+		}
 		if hold := courier.Hold(tx, a); hold != "" {
 			checks = append(checks, Check{Name: "Sending from " + a.Address, Detail: hold})
 		}

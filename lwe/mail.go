@@ -81,7 +81,9 @@ func (e *Engine) Receive(file string) (threads []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(file); err == nil && info.Size() > maxMailFile {
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a file; choose a saved mail (.eml) or its attachment (.lwe)", file)
+	} else if err == nil && info.Size() > maxMailFile {
 		return nil, fmt.Errorf("%s is larger than any mail (%d MB); if it is an exported record, check it with: lwe verify", file, maxMailFile>>20)
 	}
 	data, err := os.ReadFile(file)
@@ -100,7 +102,7 @@ func (e *Engine) Receive(file string) (threads []string, err error) {
 		return nil, err
 	case taken.Packages == 0 && len(taken.SetAside) > 0:
 		return nil, errors.New(strings.Join(taken.SetAside, "\n"))
-	case taken.Packages == 0:
+	case taken.Packages == 0 && len(taken.Threads) == 0:
 		return nil, fmt.Errorf("%s holds no package for you; save the mail as .eml, or its attachment that ends in .lwe, and open that", file)
 	}
 	return each(taken.Threads, home.Short), nil

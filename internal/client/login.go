@@ -89,11 +89,11 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 	tx.SetLocal(signedIn, tx.Now.Format(time.RFC3339Nano))
 	courier.Unpause(tx, a)
 	tx.Touch(tx.AllThreads()...)
-	if len(restored) > 0 {
-		return UseKeys(tx, a, restored)
-	}
 	if len(tx.OwnKeys()) == 0 {
 		tx.ClaimAutomatic(false)
+	}
+	if len(restored) > 0 {
+		return UseKeys(tx, a, restored)
 	}
 	return keys.Ensure(tx, a)
 }
@@ -101,6 +101,7 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 // UseKeys gives an account the keys of a backup, and has its mailbox read again for what they open.
 func UseKeys(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error {
 	courier.Rescan(tx, a.Address)
+	tx.TellOtherDevices() // so that they settle which of them runs what is automatic
 	return keys.Restore(tx, a, restored)
 }
 

@@ -2,12 +2,11 @@ package client
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"example.org/lwe/internal/courier"
-	"example.org/lwe/internal/dial"
 	"example.org/lwe/internal/exchange"
 	"example.org/lwe/internal/home"
 )
@@ -15,8 +14,6 @@ import (
 const (
 	firstRetry = 2 * time.Second
 	maxRetry   = 5 * time.Minute
-	// signInRetry is long, because providers lock an account that keeps giving a wrong password.
-	signInRetry = 30 * time.Minute
 )
 
 // Wake has [Client.Run] start a round now.
@@ -25,13 +22,18 @@ func (c *Client) Wake() { signal(c.wake) }
 // Run does rounds until ctx ends: when mail comes, when there is something to send, when a timer is due, and with
 // back-off after a failure.
 func (c *Client) Run(ctx context.Context, report func(Report, error)) {
-	carrier := courier.New(c.Home, c.Vault, c.Network)
+	doors := &doorkeeper{now: c.Now, denied: map[failure]denial{}}
+	carrier := courier.New(c.Home, c.Vault, doors.guard(c.Network))
 	carrier.Patient = true
 	defer carrier.Close()
 	changes := c.Changes(ctx)
-	retry := firstRetry
+	retry, setUp, woken := firstRetry, "", false
 	for ctx.Err() == nil {
 		before := c.look()
+		if woken || before.setUp != setUp {
+			clear(doors.denied)
+		}
+		setUp = before.setUp
 		done, err := c.round(ctx, carrier)
 		if ctx.Err() != nil {
 			return
@@ -40,13 +42,10 @@ func (c *Client) Run(ctx context.Context, report func(Report, error)) {
 		pause := c.untilDue(done.later)
 		if err == nil {
 			retry = firstRetry
-		} else {
+		} else if !isDenial(err) {
 			pause, retry = min(pause, retry), min(2*retry, maxRetry)
-			if trouble := new(*dial.Error); errors.As(err, trouble) && (*trouble).Kind == dial.SignIn {
-				pause = signInRetry
-			}
 		}
-		c.wait(ctx, carrier, pause, changes, before, err != nil)
+		woken = c.wait(ctx, carrier, pause, changes, before, err != nil)
 	}
 }
 
@@ -90,31 +89,36 @@ func (c *Client) look() outlook {
 	return o
 }
 
-// wait returns when there is reason for another round.
-func (c *Client) wait(ctx context.Context, carrier *courier.Courier, pause time.Duration, changes <-chan struct{}, before outlook, failed bool) {
-	ctx, cancel := context.WithTimeout(ctx, pause)
-	mail := make(chan struct{})
-	go func() {
-		defer close(mail)
+// wait returns when there is reason for another round, and reports whether that is [Client.Wake].
+func (c *Client) wait(
+	ctx context.Context, carrier *courier.Courier, pause time.Duration, changes <-chan struct{}, before outlook, failed bool,
+) (woken bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	var waiting sync.WaitGroup
+	defer waiting.Wait()
+	defer cancel()
+	waiting.Go(func() {
+		defer cancel()
+		_ = c.Network.Sleep(ctx, pause) // it fails only once ctx has ended
+	})
+	waiting.Go(func() {
+		defer cancel()
 		if carrier.Wait(ctx) != nil {
 			_ = c.Network.Sleep(ctx, firstRetry) // a server that drops every connection must not be hammered
 		}
-	}()
-	defer func() {
-		cancel()
-		<-mail
-	}()
+	})
 	for {
 		select {
-		case <-mail:
-			return
+		case <-ctx.Done():
+			return false
 		case <-c.wake:
-			return
+			return true
 		case <-changes:
 			// After a failure there is always work, so only something new cuts the back-off short.
 			now := c.look()
-			if now.setUp != before.setUp || now.hasWork && now.revision != before.revision && (!failed || now.steps != before.steps) {
-				return
+			news := now.revision != before.revision && (!failed || now.steps != before.steps)
+			if now.setUp != before.setUp || now.hasWork && news {
+				return false
 			}
 		}
 	}

@@ -71,6 +71,7 @@ func (c *Client) round(ctx context.Context, carrier *courier.Courier) (report Re
 		})
 	}()
 	err = c.withMail(ctx, func(accounts []account.Account) error {
+		carrier.Serve(accounts)
 		r := &rounding{Client: c, carrier: carrier, accounts: accounts, report: &report, failed: map[failure]error{}}
 		return r.run(ctx)
 	})

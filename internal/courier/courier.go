@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 type Network struct {
 	Mailbox func(context.Context, account.Account, account.Credential) (mailbox.Mailbox, error)
 	Sender  func(context.Context, account.Account, account.Credential) (outbox.Sender, error)
-	// Sleep waits for a provider's next free slot.
+	// Sleep waits for a provider's next free slot, or for an agent's next round.
 	Sleep func(context.Context, time.Duration) error
 }
 
@@ -62,6 +63,15 @@ func New(h *home.Home, s *secrets.Store, network Network) *Courier {
 func (c *Courier) Close() {
 	for address := range c.boxes {
 		c.drop(address)
+	}
+}
+
+// Serve closes the connections of every account but these.
+func (c *Courier) Serve(accounts []account.Account) {
+	for address := range c.boxes {
+		if !slices.ContainsFunc(accounts, func(a account.Account) bool { return a.Address == address }) {
+			c.drop(address)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -54,6 +55,7 @@ type fetching struct {
 	own        []*docpkg.PrivateKey
 	catchingUp bool
 	packages   int
+	unopened   []mailbox.Unopened
 }
 
 // Fetch takes in an account's new mail, and returns how many packages it held.
@@ -61,9 +63,11 @@ func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 	f := &fetching{home: c.home, account: a}
 	var marks mailbox.Marks
 	var doubtful []store.Doubtful
+	blind := false
 	if err := c.home.View(func(tx *home.Tx) error {
 		marks, doubtful = tx.Marks(a.Address), tx.DueDoubtful(a.Address, tx.Now)
 		f.own, f.catchingUp = tx.PrivateKeys(), !CaughtUp(tx, a.Address)
+		blind = reading.trouble(tx, a.Address) != ""
 		return nil
 	}); err != nil {
 		return 0, err
@@ -74,15 +78,30 @@ func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 		}
 		return f.lookAgain(ctx, box, doubtful)
 	})
-	if err == nil && f.catchingUp {
-		err = c.home.Update(func(tx *home.Tx) error {
-			if tx.Marks(a.Address)[mailbox.Everything] == "" { // no further rescan was asked for meanwhile
-				tx.SetLocal(caughtUp(a.Address), "yes")
-			}
-			return nil
-		})
+	if err == nil && (f.catchingUp || blind || len(f.unopened) > 0) {
+		err = c.home.Update(f.finish)
 	}
 	return f.packages, err
+}
+
+// finish records how much of the mailbox has been read.
+func (f *fetching) finish(tx *home.Tx) error {
+	address := f.account.Address
+	var folders []string
+	trouble, whole := "", tx.Marks(address)[mailbox.Everything] == "" // no further rescan was asked for meanwhile
+	for _, folder := range f.unopened {
+		// Without the person's own steps, tasks that were done long ago would look open.
+		folders, whole = append(folders, strconv.Quote(folder.Name)), whole && !folder.Ours
+	}
+	if f.catchingUp && whole {
+		tx.SetLocal(caughtUp(address), "yes")
+	}
+	if len(folders) > 0 {
+		trouble = fmt.Sprintf("LWE cannot open the folder %s of %s, and misses any of its mail there: %v. It keeps trying; "+
+			"meanwhile, move such mail to the inbox.", strings.Join(folders, ", "), address, f.unopened[0].Err)
+	}
+	reading.report(tx, address, trouble)
+	return nil
 }
 
 func (f *fetching) lookAgain(ctx context.Context, box mailbox.Mailbox, doubtful []store.Doubtful) error {
@@ -102,6 +121,7 @@ func (f *fetching) lookAgain(ctx context.Context, box mailbox.Mailbox, doubtful 
 
 // take stores a batch of mails and its marks in one transaction, so that a crash neither skips nor half takes any.
 func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
+	f.unopened = append(f.unopened, batch.Unopened...)
 	incoming := make([]*exchange.Incoming, len(batch.Mails))
 	for i, mail := range batch.Mails {
 		if mail.Err != nil {
@@ -146,6 +166,7 @@ func (f *fetching) takeMail(tx *home.Tx, mail mailbox.Mail, in *exchange.Incomin
 	tx.DismissOccasion(occasion)
 	taken := in.Take(tx, exchange.Source{
 		Address: address, Old: f.catchingUp && !mail.Loose, Common: strings.HasPrefix(f.account.Receive.Scheme, "pop3"),
+		Filed: !mail.Loose,
 	})
 	if taken.LookAgain && looks < maxLooks {
 		// The first look is at the next fetch.

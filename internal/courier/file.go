@@ -19,23 +19,29 @@ func (c *Courier) File(ctx context.Context, a account.Account) (bool, error) {
 	changed := false
 	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
 		moved, err := c.move(ctx, a, box)
-		if err != nil {
+		if err := c.settle(moving, a, err, "its finished mail stays in the inbox"); err != nil {
 			return err
 		}
 		appended, err := c.appendOwn(ctx, a, box)
 		changed = moved || appended
-		return err
+		return c.settle(storing, a, err, "your other devices do not see your latest work")
 	})
-	var refusal *dial.Error
-	if errors.As(err, &refusal) && refusal.Kind == dial.Protocol {
-		return false, c.home.Update(func(tx *home.Tx) error {
-			tx.Notify(store.Notice{Once: "filing " + a.Address + tx.Now.Format("2006-01"), Problem: true, Text: fmt.Sprintf(
-				"LWE could not file its mail in the folder %s of %s, so your other devices may not see your work: %v",
-				mailbox.Folder, a.Address, err)})
-			return nil
-		})
-	}
 	return changed, err
+}
+
+// settle turns a server's refusal of a chore into a notice, and passes on any other error.
+func (c *Courier) settle(work chore, a account.Account, err error, consequence string) error {
+	trouble := ""
+	if refusal, ok := errors.AsType[*dial.Error](err); ok && refusal.Kind == dial.Protocol {
+		trouble = fmt.Sprintf("LWE cannot put mail in the folder %s of %s, so %s: %v. It keeps trying.",
+			mailbox.Folder, a.Address, consequence, err)
+	} else if err != nil {
+		return err
+	}
+	return c.home.Update(func(tx *home.Tx) error {
+		work.report(tx, a.Address, trouble)
+		return nil
+	})
 }
 
 func (c *Courier) move(ctx context.Context, a account.Account, box mailbox.Mailbox) (bool, error) {

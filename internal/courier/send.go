@@ -1,15 +1,16 @@
 package courier
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/account"
+	"example.org/lwe/internal/dial"
 	"example.org/lwe/internal/exchange"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/outbox"
@@ -22,26 +23,19 @@ const (
 	quotaPause = time.Hour
 	// maxSleep is the longest that a single sync waits for the provider's next slot.
 	maxSleep = 65 * time.Second
-	// minPackage is the least to which packages are cut.
-	minPackage = 100_000
 	// staleAfter is the age at which a letter gets a new Date, since some servers refuse an old one.
 	staleAfter = 10 * time.Minute
 )
 
-// The names of an account's settings.
+// pausedUntil names the setting that holds the end of an account's pause for a quota.
 func pausedUntil(a account.Account) string { return "paused " + a.Address }
-func learntLimit(a account.Account) string { return "package limit " + a.Address }
 
 // packageLimit returns how large a package may be, given the largest mail that the server says it takes.
 func packageLimit(tx *home.Tx, a account.Account, maxMail int64) int64 {
-	limit := int64(exchange.MaxPackage)
-	if learnt, err := strconv.ParseInt(tx.Setting(learntLimit(a)), 10, 64); err == nil {
-		limit = min(limit, learnt)
+	if limit := exchange.Limit(tx, a.Address); maxMail <= 0 || limit < exchange.Room(maxMail) {
+		return limit
 	}
-	if maxMail > 0 {
-		limit = min(limit, (maxMail-32<<10)*72/100) // base64 with its line ends costs 37%
-	}
-	return max(limit, minPackage)
+	return exchange.Room(maxMail)
 }
 
 // sending is one run through one account's queue.
@@ -51,6 +45,8 @@ type sending struct {
 	round   exchange.Round
 	sender  outbox.Sender
 	sent    int
+	// broke is why a connection last broke within a letter.
+	broke error
 }
 
 // Send submits an account's letters, as fast as its provider allows. It returns how many went, and when those that
@@ -75,7 +71,7 @@ func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later 
 			}
 			return nil
 		}); err != nil || !pending || wait > 0 && (c.Patient || wait > maxSleep) {
-			return s.sent, later, err
+			return s.sent, later, cmp.Or(err, s.broke)
 		}
 		if wait > 0 {
 			err = c.network.Sleep(ctx, wait)
@@ -129,15 +125,25 @@ func (s *sending) sendOne(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	began := s.home.Now().Truncate(time.Microsecond)
 	letter, err := exchange.Next(s.home, s.round, limit)
-	var unpackable *exchange.PackError
-	if errors.As(err, &unpackable) {
+	if unpackable, ok := errors.AsType[*exchange.PackError](err); ok {
 		s.round.Tried[unpackable.Pair] = true
 		return nil
 	}
 	if letter == nil || err != nil {
 		return err
 	}
+	if letter.Made.Before(began) {
+		// A home that cannot record that a letter went, as on a full disk, would send it again at every round.
+		if err := s.home.Update(func(tx *home.Tx) error { tx.SetTime("tried again", tx.Now); return nil }); err != nil {
+			return err
+		}
+	}
+	return s.submit(ctx, *letter)
+}
+
+func (s *sending) submit(ctx context.Context, letter store.Letter) error {
 	raw, err := letter.Content.Bytes()
 	if err != nil {
 		return err
@@ -145,33 +151,52 @@ func (s *sending) sendOne(ctx context.Context) (err error) {
 	if now := s.home.Now(); now.Sub(letter.Made).Abs() > staleAfter {
 		raw = docpkg.Redate(raw, now)
 	}
-	var refusal *outbox.Refusal
-	if err := s.sender.Send(ctx, letter.Sender, letter.Peer, raw); err != nil && !errors.As(err, &refusal) {
-		return err // it may or may not have gone, and the same bytes go again
+	err = s.sender.Send(ctx, letter.Sender, letter.Peer, raw)
+	refusal, refused := errors.AsType[*outbox.Refusal](err)
+	if err != nil && !refused {
+		return s.interrupted(letter, err)
 	}
 	return s.home.Update(func(tx *home.Tx) error {
-		if refusal != nil {
-			s.refused(tx, *letter, refusal, limit)
+		if refused {
+			s.refused(tx, letter, refusal)
 			return nil
 		}
 		s.sent++
-		exchange.Sent(tx, *letter)
+		exchange.Sent(tx, letter)
 		return nil
 	})
 }
 
-func (s *sending) refused(tx *home.Tx, letter store.Letter, refusal *outbox.Refusal, limit int64) {
-	size := min(limit, letter.Content.Size*72/100)
+// interrupted deals with a letter that may or may not have gone. Since the letter itself may be what makes the server
+// hang up, mail to other people gets a new connection.
+func (s *sending) interrupted(letter store.Letter, err error) error {
+	trouble, ok := errors.AsType[*dial.Error](err)
+	if !ok || trouble.Kind != dial.Offline && trouble.Kind != dial.Protocol {
+		return err
+	}
+	_ = s.sender.Close() // it is broken already
+	s.sender, s.broke = nil, err
+	s.round.Tried[store.Pair{Sender: letter.Sender, Peer: letter.Peer}] = true
+	return s.home.Update(func(tx *home.Tx) error {
+		exchange.Interrupted(tx, letter, err.Error())
+		return nil
+	})
+}
+
+func (s *sending) refused(tx *home.Tx, letter store.Letter, refusal *outbox.Refusal) {
 	switch {
 	case refusal.Verdict == outbox.Quota:
 		tx.SetTime(pausedUntil(s.account), tx.Now.Add(quotaPause))
-		tx.Notify(store.Notice{Once: "quota " + s.account.Address + tx.Now.Format(time.DateOnly), Problem: true, Text: fmt.Sprintf(
-			"LWE has paused the mail of %s for an hour, and nothing is lost: %v", s.account.Address, refusal)})
+		tx.Notify(store.Notice{
+			Once: "quota " + s.account.Address + tx.Now.Format(time.DateOnly), Problem: true,
+			Text: fmt.Sprintf("LWE has paused the mail of %s for an hour, and nothing is lost: %v", s.account.Address, refusal),
+		})
 		return
-	case refusal.Verdict == outbox.TooLarge && size > minPackage && len(letter.Items) > 0:
-		tx.SetLocal(learntLimit(s.account), strconv.FormatInt(size/2, 10))
-		exchange.Unpack(tx, letter)
+	case refusal.Verdict == outbox.TooLarge && exchange.Shrink(tx, letter):
 		return
+	case refusal.Verdict == outbox.TooLarge:
+		exchange.Refused(tx, letter, "the mail server answered "+refusal.Said+
+			"; LWE cannot cut this mail any smaller, so ask your IT department to raise the limit on size")
 	case refusal.Verdict == outbox.Later:
 		exchange.Deferred(tx, letter, refusal.Error())
 	default:

@@ -42,6 +42,9 @@ func Read(h *home.Home, raw []byte, own []*docpkg.PrivateKey) (*Incoming, error)
 	if err != nil {
 		return &Incoming{mail: &docpkg.Mail{}, unreadable: err, sum: sumOf(raw)}, nil
 	}
+	if mail.Bounce != nil {
+		return &Incoming{mail: mail, sum: sumOf(raw)}, nil
+	}
 	return readPackages(h, mail, own)
 }
 
@@ -105,11 +108,11 @@ func (in *Incoming) Take(tx *home.Tx, from Source) Taken {
 		tx.Notify(store.Notice{Once: "unreadable " + in.sum, Problem: true, Text: text})
 		taken.SetAside = append(taken.SetAside, text)
 	case mail.Bounce != nil:
-		takeBounce(tx, mail.Bounce)
+		taken.Threads = takeBounce(tx, mail.Bounce, in.sum)
 	case len(in.packages) == 0:
 		taken.LookAgain = mail.Tagged
 	default:
-		taken.File = true
+		taken.File = !isPassedOn(mail.Subject)
 	}
 	for _, opened := range in.packages {
 		p := opened.parcel
@@ -130,7 +133,7 @@ func (in *Incoming) Take(tx *home.Tx, from Source) Taken {
 			}
 		}
 	}
-	if !mail.Automatic {
+	if !mail.Automatic || mail.Tag != "" {
 		taken.Until = slices.DeleteFunc(slices.Clone(taken.Threads), func(thread string) bool {
 			return mail.Tag != "" && home.Short(thread) != mail.Tag
 		})

@@ -15,6 +15,10 @@ const (
 	maxRetryDelay = time.Hour
 	// giveUpAfter is how long a server may go on saying "later".
 	giveUpAfter = 5 * 24 * time.Hour
+	// worryAfter is how long it may say so before the person is told, since greylisting passes within minutes.
+	worryAfter = time.Hour
+	// freeTries is how often a letter may break the connection before it is itself suspected.
+	freeTries = 2
 )
 
 // eachItem calls change for every unconfirmed item of a letter, and saves what it returns.
@@ -42,6 +46,7 @@ func eachLink(tx *home.Tx, letter store.Letter, change func(*store.Link)) {
 func Sent(tx *home.Tx, letter store.Letter) {
 	letter.Sent = tx.Now
 	tx.SaveLetter(letter)
+	tx.DismissOccasion("deferred " + letter.ID)
 	eachItem(tx, letter, func(item *store.Item) {
 		if item.State != store.Packed {
 			return
@@ -66,20 +71,32 @@ func Deferred(tx *home.Tx, letter store.Letter, why string) {
 	letter.RetryAt = tx.Now.Add(min(time.Minute<<min(letter.Tries, 10), maxRetryDelay))
 	letter.Tries++
 	tx.SaveLetter(letter)
-	eachLink(tx, letter, func(link *store.Link) { link.Trouble = why + "; LWE tries again by itself" })
+	eachLink(tx, letter, func(link *store.Link) {
+		if link.Trouble = why; tx.Now.Sub(letter.Made) >= worryAfter {
+			tx.Notify(store.Notice{Once: "deferred " + letter.ID, Thread: link.Thread, Problem: true, Text: fmt.Sprintf(
+				"The mail to %s has not left yet: %s. LWE keeps trying for five days.", link.Peer, why)})
+		}
+	})
+}
+
+// Interrupted records that the connection broke while a letter was being sent. The same bytes go again. If that keeps
+// happening, the letter is cut smaller or held back, since some servers hang up on a mail that they do not want.
+func Interrupted(tx *home.Tx, letter store.Letter, why string) {
+	switch {
+	case letter.Tries < freeTries:
+		letter.Tries++
+		tx.SaveLetter(letter)
+	case !Shrink(tx, letter):
+		Deferred(tx, letter, why)
+	}
 }
 
 // Refused records that the server will not take a letter.
 func Refused(tx *home.Tx, letter store.Letter, why string) {
 	tx.RemoveLetter(letter)
+	tx.DismissOccasion("deferred " + letter.ID)
 	eachItem(tx, letter, func(item *store.Item) { item.State = store.Sent })
 	bounce(tx, letter, why)
-}
-
-// Unpack takes a letter apart again, for its steps and parts to be packed in smaller ones.
-func Unpack(tx *home.Tx, letter store.Letter) {
-	tx.RemoveLetter(letter)
-	eachItem(tx, letter, func(item *store.Item) { item.State, item.Have = store.Queued, nil })
 }
 
 // bounce stops the resends of a letter's threads, and tells the person why and what to do.
@@ -105,40 +122,52 @@ func bounce(tx *home.Tx, letter store.Letter, why string) {
 	}
 }
 
-// takeBounce matches a mail server's report to what was sent: by the id that it quotes or, where that was rewritten,
-// by the thread in the subject and the recipient.
-func takeBounce(tx *home.Tx, report *docpkg.Bounce) {
+// lettersIn matches a mail server's report to what was sent: by the id that it quotes or, where it quotes none, by
+// the thread in the subject and the recipient. An unknown id is that of another device's or another person's letter.
+func lettersIn(tx *home.Tx, report *docpkg.Bounce) []store.Letter {
 	var letters []store.Letter
 	for _, id := range report.IDs {
 		if letter, found := tx.Letter(id); found {
 			letters = append(letters, letter)
 		}
 	}
-	if len(letters) == 0 {
-		for _, peer := range report.Recipients {
-			for _, letter := range tx.LettersTo(peer) {
-				if slices.ContainsFunc(slices.Collect(maps.Keys(letter.Items)), func(thread string) bool {
-					return report.Tag != "" && home.Short(thread) == report.Tag
-				}) {
+	if len(report.IDs) > 0 || report.Tag == "" {
+		return letters
+	}
+	for _, peer := range report.Recipients {
+		for _, letter := range tx.LettersTo(peer) {
+			for thread := range letter.Items {
+				if home.Short(thread) == report.Tag {
 					letters = append(letters[:0], letter)
 				}
 			}
 		}
 	}
+	return letters
+}
+
+// takeBounce acts once on the report with that sum, however often its mail is read, and returns the threads concerned.
+func takeBounce(tx *home.Tx, report *docpkg.Bounce, sum string) (threads []string) {
+	letters := lettersIn(tx, report)
+	fresh := len(letters) > 0 && tx.SetTaken(sum[:32])
 	for _, letter := range letters {
-		switch report.Kind {
-		case docpkg.Failed:
-			bounce(tx, letter, fmt.Sprintf("it came back with %q; %s", report.Said, remedyFor(report.Status)))
-		case docpkg.Delayed:
+		threads = append(threads, slices.Sorted(maps.Keys(letter.Items))...)
+		switch {
+		case !fresh, report.Kind == docpkg.Relayed:
+		case report.Kind == docpkg.Delayed:
 			eachLink(tx, letter, func(link *store.Link) {
 				if !link.Bounced {
 					link.Trouble = "their mail server is slow to take it, and yours is still trying"
 				}
 			})
-		case docpkg.Relayed:
+		case !saysTooLarge(report.Status) || !Shrink(tx, letter):
+			bounce(tx, letter, fmt.Sprintf("it came back with %q; %s", report.Said, remedyFor(report.Status)))
 		}
 	}
+	return threads
 }
+
+func saysTooLarge(status string) bool { return status == "5.2.3" || status == "5.3.4" }
 
 // remedyFor explains a status code of RFC 3463.
 func remedyFor(status string) string {
@@ -146,7 +175,7 @@ func remedyFor(status string) string {
 		switch detail := status[2:]; {
 		case detail == "2.2":
 			return "their mailbox is full, so ask them to make room"
-		case detail == "2.3" || detail == "3.4":
+		case saysTooLarge(status):
 			return "their server takes only smaller mails, so ask them to have its limit raised to 25 MB"
 		case detail[0] == '7':
 			return "their server blocks it, so ask them to show LWE's page for IT departments to theirs"

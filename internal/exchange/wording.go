@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -13,6 +14,13 @@ import (
 
 const howToOpen = "LWE picks up the attached package by itself and adds it to your to-do list. " +
 	"You can also save the attachment and open it with LWE."
+
+// replyPrefix matches what mail programs put before the subject of a reply or a forward, after any "[External]".
+var replyPrefix = regexp.MustCompile(`(?i)^\s*(\[[^]]*\]\s*)*\[?` +
+	`(re|fwd?|aw|wg|tr|rv|enc|res|r|i|sv|vs|vb|vl|antw|doorst|odp|pd|回复|答复|转发|転送)\s*[:：]`)
+
+// isPassedOn reports whether a person made the mail with this subject out of one of LWE's.
+func isPassedOn(subject string) bool { return replyPrefix.MatchString(subject) }
 
 func noteMail(pair store.Pair, now time.Time) docpkg.Letter {
 	letter := docpkg.Letter{
@@ -46,7 +54,7 @@ func pathMail(pair store.Pair, p store.Publication, now time.Time) docpkg.Letter
 
 // taskMail says what is asked and by whom. The text is never encrypted, so it holds no field but those of the title.
 func taskMail(tx *home.Tx, t *patterns.Thread, link store.Link, tasks []patterns.Task) docpkg.Letter {
-	letter := docpkg.Letter{From: link.Sender, To: link.Peer, Date: tx.Now, Name: "document", Automatic: link.Resends > 0}
+	letter := docpkg.Letter{From: link.Sender, To: link.Peer, Date: tx.Now, Name: "document"}
 	if t.Path().Confidential() {
 		letter.Subject = "A document for you"
 		letter.Text = link.Sender + " has sent you a document.\n\n" + howToOpen + "\n"
@@ -63,6 +71,7 @@ func taskMail(tx *home.Tx, t *patterns.Thread, link store.Link, tasks []patterns
 		title = sheet.Title()
 	}
 	letter.Tag, letter.Name = home.Short(t.ID()), home.Short(t.ID())
+	letter.Automatic = link.Resends > 0 // the tag still keeps it in the inbox, which a confidential mail lacks
 	letter.Subject = task.Title + ": " + title
 	var text strings.Builder
 	if task.Merger {

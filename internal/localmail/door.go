@@ -3,6 +3,7 @@ package localmail
 import (
 	"net"
 	"sync"
+	"sync/atomic"
 )
 
 // door is a listener that outlives its port, so that the server behind it can go offline and come back.
@@ -10,6 +11,8 @@ type door struct {
 	arrivals chan net.Conn
 	closed   chan struct{}
 	once     sync.Once
+	// fuse, if there is one, counts the bytes of its connections.
+	fuse *fuse
 
 	mu       sync.Mutex
 	addr     net.TCPAddr
@@ -20,7 +23,8 @@ type door struct {
 // visit is a connection that came through a door.
 type visit struct {
 	net.Conn
-	door *door
+	door   *door
+	silent atomic.Bool
 }
 
 func (v *visit) Close() error {
@@ -56,7 +60,7 @@ func (d *door) open() error {
 
 // admit hands a connection to the server, unless the listener that took it has been shut meanwhile.
 func (d *door) admit(conn net.Conn, from *net.TCPListener) {
-	v := &visit{conn, d}
+	v := &visit{Conn: conn, door: d}
 	d.mu.Lock()
 	d.conns[v] = true
 	current := d.listener == from

@@ -72,6 +72,16 @@ func (s *imapSession) Login(name, password string) error {
 	return nil
 }
 
+func (s *imapSession) Select(name string, options *imap.SelectOptions) (*imap.SelectData, error) {
+	s.person.mu.Lock()
+	locked := s.person.locked[name]
+	s.person.mu.Unlock()
+	if locked {
+		return nil, &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNoPerm, Text: "Permission denied"}
+	}
+	return s.UserSession.Select(name, options)
+}
+
 func (s *imapSession) Create(name string, options *imap.CreateOptions) error {
 	return s.person.change(func() error { return s.UserSession.Create(name, options) },
 		func(folders map[string]bool) { folders[strings.TrimRight(name, "/")] = false })
@@ -131,6 +141,12 @@ func (s *imapSession) List(w *imapserver.ListWriter, ref string, patterns []stri
 }
 
 func (s *imapSession) Append(name string, r imap.LiteralReader, options *imap.AppendOptions) (*imap.AppendData, error) {
+	s.person.mu.Lock()
+	full := s.person.full
+	s.person.mu.Unlock()
+	if full {
+		return nil, &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeOverQuota, Text: "Quota exceeded"}
+	}
 	defer s.server.announce()
 	return s.UserSession.Append(name, r, options)
 }

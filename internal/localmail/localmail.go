@@ -26,10 +26,14 @@ type Option func(*options)
 type options struct {
 	sizeLimit             int64
 	noMove, noIdle, noTLS bool
+	hideSize              bool
 }
 
 // SizeLimit sets the largest mail that SMTP takes, in bytes. The default is 25 MB.
 func SizeLimit(bytes int64) Option { return func(o *options) { o.sizeLimit = bytes } }
+
+// HideSize keeps SMTP from saying what its limit is, so that it refuses a mail only once it has all of it.
+func HideSize() Option { return func(o *options) { o.hideSize = true } }
 
 // NoMove takes MOVE out of IMAP.
 func NoMove() Option { return func(o *options) { o.noMove = true } }
@@ -49,6 +53,7 @@ type Server struct {
 	// inside serves Mails and Take, offline too.
 	inside *door
 	stops  []io.Closer
+	fuse   fuse
 
 	mu      sync.Mutex
 	people  map[string]*person
@@ -71,6 +76,7 @@ func Start(opts ...Option) (*Server, error) {
 	}
 	for _, scheme := range []string{"imap", "imaps", "smtp", "smtps"} {
 		s.doors[scheme] = newDoor()
+		s.doors[scheme].fuse = &s.fuse
 	}
 	s.serveIMAP()
 	s.serveSMTP()

@@ -3,9 +3,11 @@ package localmail
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"net"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/emersion/go-imap/v2"
 	"github.com/emersion/go-imap/v2/imapclient"
@@ -26,6 +28,9 @@ type person struct {
 	mu   sync.Mutex
 	// subscribed has a key for each folder.
 	subscribed map[string]bool
+	// locked holds the folders that cannot be opened, and full says that nothing more can be appended.
+	locked map[string]bool
+	full   bool
 }
 
 func (s *Server) person(address string) *person {
@@ -34,7 +39,8 @@ func (s *Server) person(address string) *person {
 	defer s.mu.Unlock()
 	p := s.people[address]
 	if p == nil {
-		p = &person{user: imapmemserver.NewUser(address, Password), subscribed: map[string]bool{}}
+		p = &person{user: imapmemserver.NewUser(address, Password), subscribed: map[string]bool{},
+			locked: map[string]bool{}}
 		p.ensure(inbox)
 		for name := range specialUse {
 			p.ensure(name)
@@ -42,6 +48,14 @@ func (s *Server) person(address string) *person {
 		s.people[address] = p
 	}
 	return p
+}
+
+// Alias makes name another way to reach an address's mailbox, both for mail and for signing in.
+func (s *Server) Alias(name, address string) {
+	p := s.person(address)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.people[strings.ToLower(name)] = p
 }
 
 // ensure creates a folder unless it exists.
@@ -79,10 +93,13 @@ func (s *Server) announce() {
 }
 
 // Deliver puts a mail, as it is, into a folder, which it creates if need be. An empty folder means the inbox.
-func (s *Server) Deliver(to, folder string, raw []byte) {
+func (s *Server) Deliver(to, folder string, raw []byte) { s.deliverAt(to, folder, raw, time.Now()) }
+
+func (s *Server) deliverAt(to, folder string, raw []byte, at time.Time) {
 	p, folder := s.person(to), cmp.Or(folder, inbox)
 	p.ensure(folder)
-	_, _ = p.user.Append(folder, bytes.NewReader(raw), &imap.AppendOptions{}) // Fails only for want of the folder.
+	// Append fails only for want of the folder.
+	_, _ = p.user.Append(folder, bytes.NewReader(raw), &imap.AppendOptions{Time: at})
 	s.announce()
 }
 
@@ -94,28 +111,54 @@ func (s *Server) Mails(address, folder string) [][]byte { return s.read(address,
 func (s *Server) Take(address string) [][]byte { return s.read(address, inbox, true) }
 
 // Renumber gives a folder a new UIDVALIDITY, as a server does after a repair. Its mails lose their flags and dates.
-func (s *Server) Renumber(address, folder string) {
+func (s *Server) Renumber(address, folder string) { s.Backdate(address, folder, 0) }
+
+// Backdate is Renumber for mails that are to have arrived so long ago.
+func (s *Server) Backdate(address, folder string, age time.Duration) {
 	p, folder := s.person(address), cmp.Or(folder, inbox)
 	mails := s.Mails(address, folder)
 	_ = p.user.Delete(folder) // Fails only for want of the folder.
 	p.ensure(folder)
 	for _, raw := range mails {
-		s.Deliver(address, folder, raw)
+		s.deliverAt(address, folder, raw, time.Now().Add(-age))
 	}
 }
 
-// read goes through IMAP, which is the only way into imapmemserver.
-func (s *Server) read(address, folder string, remove bool) [][]byte {
+// Flags returns the flags of each mail in a folder, joined by spaces.
+func (s *Server) Flags(address, folder string) []string {
+	c := s.enter(address, folder)
+	if c == nil {
+		return nil
+	}
+	defer c.Close()
+	found, _ := c.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{Flags: true}).Collect() // Nothing is found on failure.
+	var flags []string
+	for _, mail := range found {
+		flags = append(flags, strings.Trim(fmt.Sprint(mail.Flags), "[]"))
+	}
+	return flags
+}
+
+// enter opens a folder through IMAP, which is the only way into imapmemserver. It returns nil if there is none.
+func (s *Server) enter(address, folder string) *imapclient.Client {
 	near, far := net.Pipe()
 	s.inside.admit(far, nil)
 	c := imapclient.New(near, nil)
+	if c.WaitGreeting() == nil && c.Login(address, Password).Wait() == nil {
+		if _, err := c.Select(cmp.Or(folder, inbox), nil).Wait(); err == nil {
+			return c
+		}
+	}
+	c.Close()
+	return nil
+}
+
+func (s *Server) read(address, folder string, remove bool) [][]byte {
+	c := s.enter(address, folder)
+	if c == nil {
+		return nil
+	}
 	defer c.Close()
-	if c.WaitGreeting() != nil || c.Login(address, Password).Wait() != nil {
-		return nil
-	}
-	if _, err := c.Select(cmp.Or(folder, inbox), nil).Wait(); err != nil {
-		return nil
-	}
 	body := &imap.FetchItemBodySection{Peek: true}
 	found, err := c.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{BodySection: []*imap.FetchItemBodySection{body}}).
 		Collect()

@@ -20,6 +20,9 @@ func (s *Server) serveSMTP() {
 		}))
 		server.Domain, server.TLSConfig, server.ErrorLog = "localhost", startTLS, quiet()
 		server.MaxMessageBytes, server.AllowInsecureAuth, server.EnableSMTPUTF8 = s.options.sizeLimit, true, true
+		if s.options.hideSize {
+			server.MaxMessageBytes = 0
+		}
 		return server
 	}
 	s.serve(s.doors["smtp"], server(s.startTLS()))
@@ -68,6 +71,9 @@ func (s *smtpSession) Data(r io.Reader) error {
 	raw, err := io.ReadAll(r)
 	if err != nil {
 		return err
+	}
+	if int64(len(raw)) > s.server.options.sizeLimit {
+		return smtp.ErrDataTooLarge
 	}
 	taken, hangUp := s.server.count()
 	if !taken {

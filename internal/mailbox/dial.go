@@ -1,6 +1,7 @@
 package mailbox
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -25,11 +26,24 @@ type timing struct {
 // Dial connects to the account's IMAP or POP3 server and signs in. Trouble with the server is a *dial.Error.
 // The Mailbox connects again by itself where it finds its connection gone.
 func Dial(ctx context.Context, a account.Account, credential account.Credential) (Mailbox, error) {
-	t := timing{now: time.Now, cycle: 5 * time.Minute, poll: time.Minute}
+	return Dialer{}.Dial(ctx, a, credential)
+}
+
+// Dialer sets how soon a connection that has died silently is given up. Its zero value is that of [Dial].
+type Dialer struct {
+	// Cycle is the longest that Wait blocks; 0 means five minutes.
+	Cycle time.Duration
+	// Silence is how long the server may leave a command without progress; 0 means a minute.
+	Silence time.Duration
+}
+
+// Dial is [Dial] with the dialer's times.
+func (d Dialer) Dial(ctx context.Context, a account.Account, credential account.Credential) (Mailbox, error) {
+	t := timing{now: time.Now, cycle: cmp.Or(d.Cycle, 5*time.Minute), poll: time.Minute}
 	if a.Receive.Loopback() {
 		t.poll = time.Second
 	}
-	return open(ctx, dial.Target{Account: a, Server: a.Receive, Credential: credential}, t)
+	return open(ctx, dial.Target{Account: a, Server: a.Receive, Credential: credential, Silence: d.Silence}, t)
 }
 
 func open(ctx context.Context, target dial.Target, t timing) (Mailbox, error) {

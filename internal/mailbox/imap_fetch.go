@@ -67,6 +67,7 @@ func (m *imapBox) Fetch(ctx context.Context, marks Marks, filter Filter, take fu
 		err := m.fetchFolder(ctx, r, f, marks)
 		if refused(err) && f.use != useInbox { // One folder that cannot be opened must not hold up the others.
 			complete = false
+			r.batch.Unopened = append(r.batch.Unopened, Unopened{Name: f.name, Ours: f.use == useOurs, Err: err})
 			if everything {
 				r.mark(Marks{folderPrefix + f.name: unread})
 			}

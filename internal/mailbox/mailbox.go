@@ -42,6 +42,16 @@ type Mail struct {
 type Batch struct {
 	Mails []Mail
 	Marks Marks
+	// Unopened lists the folders that the server refused to open. The next Fetch tries them again.
+	Unopened []Unopened
+}
+
+// Unopened is a folder whose mail could not be read.
+type Unopened struct {
+	Name string
+	// Ours says that it is Folder.
+	Ours bool
+	Err  error
 }
 
 // Mailbox is one connection, for one goroutine at a time. After an error it is only good for closing.

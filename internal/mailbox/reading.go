@@ -89,7 +89,7 @@ func (r *reading) mark(marks Marks) {
 func (r *reading) flush() error {
 	batch := r.batch
 	r.batch, r.bytes = Batch{}, 0
-	if len(batch.Mails) == 0 && len(batch.Marks) == 0 {
+	if len(batch.Mails)+len(batch.Marks)+len(batch.Unopened) == 0 {
 		return nil
 	}
 	return r.take(batch)
@@ -269,7 +269,9 @@ func refetch(ctx context.Context, s source, places []string) ([]Mail, error) {
 	var mails []Mail
 	for _, place := range places {
 		it := &item{place: place, needs: whole}
-		if err := r.complete(ctx, it); err != nil {
+		if err := r.complete(ctx, it); refused(err) { // Its folder cannot be opened.
+			it.err = err
+		} else if err != nil {
 			return nil, err
 		}
 		if it.raw != nil || it.err != nil {

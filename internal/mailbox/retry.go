@@ -2,7 +2,6 @@ package mailbox
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,11 +41,9 @@ func (r *reading) retry(ctx context.Context, marks Marks) error {
 		if due > r.now.Unix() {
 			continue
 		}
-		if err := r.read(ctx, []*item{it}); err != nil {
-			if refused(err) {
-				r.mark(r.retryLater(it))
-				return errors.Join(err, r.flush())
-			}
+		if err := r.read(ctx, []*item{it}); refused(err) { // Its folder cannot be opened.
+			r.mark(r.retryLater(it))
+		} else if err != nil {
 			return err
 		}
 	}

@@ -22,8 +22,13 @@ type Space struct{ Home string }
 // Dir returns the folder of a started task.
 func (s Space) Dir(work store.Work) string { return filepath.Join(s.Home, "tasks", work.Folder) }
 
-// keptDir returns where a task's edits are put if no step records them.
+// keptDir returns where edits are put that were displaced while the task was open.
 func (s Space) keptDir(work store.Work) string { return filepath.Join(s.Home, "kept", work.Folder) }
+
+// layingDir returns where a task's folder is put together.
+func (s Space) layingDir(work store.Work) string {
+	return filepath.Join(s.Home, "tasks", atomicfile.TempPrefix+work.Folder)
+}
 
 // Path returns where a file of a task's folder is.
 func (s Space) Path(work store.Work, disk string) string {
@@ -75,10 +80,9 @@ func Beside(name, remark string) string {
 
 // Lay makes a task's folder, all at once, from work whose contents are loaded. It notes each file's time in work.
 func (s Space) Lay(work *store.Work, editable func(name string) bool) error {
-	dir := s.Dir(*work)
-	temp := filepath.Join(filepath.Dir(dir), atomicfile.TempPrefix+work.Folder)
+	dir, temp := s.Dir(*work), s.layingDir(*work)
 	if err := errors.Join(os.RemoveAll(temp), os.MkdirAll(temp, 0o700)); err != nil {
-		return err
+		return fmt.Errorf("cannot make the task's folder: %w; check that the disk has space, and start the task again", err)
 	}
 	defer os.RemoveAll(temp)
 	for i := range work.Files {
@@ -137,6 +141,10 @@ func (s Space) Put(work store.Work, disk string, content store.Content, editable
 
 // Displace takes a file out of a task's folder. Unless it is as it was laid, it is kept, at the path returned.
 func (s Space) Displace(work store.Work, disk string) (kept string, err error) {
+	return s.displace(work, disk, s.keptDir(work))
+}
+
+func (s Space) displace(work store.Work, disk, keptDir string) (kept string, err error) {
 	name := s.Path(work, disk)
 	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 		return "", nil
@@ -144,12 +152,12 @@ func (s Space) Displace(work store.Work, disk string) (kept string, err error) {
 	if isAsLaid(work, disk, name) {
 		return "", os.Remove(name)
 	}
-	kept = filepath.Join(s.keptDir(work), filepath.FromSlash(disk))
+	kept = filepath.Join(keptDir, filepath.FromSlash(disk))
 	for number := 2; ; number++ {
 		if _, err := os.Lstat(kept); err != nil {
 			break
 		}
-		kept = filepath.Join(s.keptDir(work), filepath.FromSlash(Beside(disk, fmt.Sprint(number))))
+		kept = filepath.Join(keptDir, filepath.FromSlash(Beside(disk, fmt.Sprint(number))))
 	}
 	if err := os.MkdirAll(filepath.Dir(kept), 0o700); err != nil {
 		return "", err
@@ -189,29 +197,48 @@ func sumOf(name string) string {
 }
 
 // Withdraw takes a task's folder away. Files that differ from the work's are kept, with any unsent draft, in the
-// folder that it returns.
+// folder that it returns. It returns that again if it is repeated, so that a crash cannot hide them.
 func (s Space) Withdraw(work store.Work, draft string) (kept string, err error) {
+	kept = s.keptDir(work) + "-unsent"
 	found, err := scan(s.Dir(work))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
 	for _, disk := range found.names {
-		moved, err := s.Displace(work, disk)
-		if err != nil {
+		if _, err := s.displace(work, disk, kept); err != nil {
 			return "", err
-		}
-		if moved != "" {
-			kept = s.keptDir(work)
 		}
 	}
 	if draft != "" {
-		kept = s.keptDir(work)
 		if err := os.MkdirAll(kept, 0o700); err != nil {
 			return "", err
 		}
-		if err := atomicfile.Write(filepath.Join(kept, "What you had typed.txt"), strings.NewReader(draft), 0o600); err != nil {
+		typed := filepath.Join(kept, "What you had typed.txt")
+		if err := atomicfile.Write(typed, strings.NewReader(draft), 0o600); err != nil {
 			return "", err
 		}
 	}
-	return kept, os.RemoveAll(s.Dir(work))
+	if _, err := os.Stat(kept); err != nil {
+		kept = ""
+	}
+	return kept, errors.Join(removeEmptied(s.Dir(work)), os.RemoveAll(s.layingDir(work)))
+}
+
+// removeEmptied removes a folder that holds only folders and litter. A file that an editor has just saved stops it.
+func removeEmptied(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if name := filepath.Join(dir, entry.Name()); entry.IsDir() {
+			err = errors.Join(err, removeEmptied(name))
+		} else if IsLitter(entry.Name()) {
+			err = errors.Join(err, os.Remove(name))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return os.Remove(dir)
 }
