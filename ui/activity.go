@@ -103,8 +103,8 @@ func (a *activity) showHead() {
 		return kit.Column(8,
 			kit.TopRow(8, kit.Grow(heading(t.ThreadTitle, titled(t.Title, t.Item))),
 				link(look.Threads, lang.L("History"), func() { d.showThread(t.Thread) })),
-			kit.Flow(6, append(kit.Chips(states...),
-				kit.Pad(0, 4, kit.Label(joined(from, moment(t.Arrived)), kit.Small)))...),
+			kit.Flow(8, append(kit.Chips(states...),
+				kit.Label(joined(from, moment(t.Arrived)), kit.Small))...),
 			originNote(t.Origin))
 	})
 }

@@ -76,10 +76,8 @@ func (w *draft) save() {
 			switch {
 			case err != nil:
 				w.saved = -1
-				failure := fmt.Sprintf(lang.L("What you typed could not be saved: %s"), err)
-				if w.state.Restyle(failure, kit.Small.In(look.Bad.Ink())); a.ctx.Err() != nil {
-					app.toast.say(failure)
-				}
+				w.state.Restyle(lang.L("Draft not saved"), kit.Small.In(look.Bad.Ink()))
+				app.toast.say(fmt.Sprintf(lang.L("What you typed could not be saved. %s"), explain(err)))
 			case edits == w.edits:
 				w.form.Apply(f.Entries, f.Problems)
 				w.state.Restyle(lang.L("Draft saved"), kit.Small)

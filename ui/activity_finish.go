@@ -46,7 +46,7 @@ func (a *activity) outcomeBar() kit.Object {
 		b := kit.NewButton(kind, "", outcomeName(outcome)+"…", func() { a.finish(outcome) })
 		a.outcomes, buttons = append(a.outcomes, b), append(buttons, b)
 	}
-	return kit.Pad(0, 0, kit.Row(12, kit.Wide(110, a.draft.state), kit.Grow(kit.EndFlow(8, buttons...))))
+	return kit.Row(12, kit.Wide(100, a.draft.state), kit.Grow(kit.EndFlow(8, buttons...)))
 }
 
 func (a *activity) previewAll() func() ([]route, error) {
@@ -173,13 +173,14 @@ func (a *activity) finish(outcome string) {
 func (a *activity) confirm(outcome string, planned lwe.Handover) {
 	d, in := a.desk, a.draft.input()
 	in.Outcome = outcome
-	verb := lang.L("Finish")
+	title, verb := lang.L("%s?"), lang.L("Finish")
 	if slices.ContainsFunc(planned.Recipients, func(r lwe.Recipient) bool { return r.Protection != lwe.NoMail }) {
-		verb = lang.L("Send")
+		title, verb = lang.L("%s and send?"), lang.L("Send")
 	}
 	d.app.ask(question{
-		title: outcomeName(outcome) + ": " + titled(a.task.Title, a.task.Item), verb: verb,
-		body: []kit.Object{warnings(a.task.Warnings), d.handover(planned),
+		title: fmt.Sprintf(title, outcomeName(outcome)), verb: verb,
+		body: []kit.Object{kit.Para(joined(titled(a.task.Title, a.task.Item), a.task.ThreadTitle), kit.Muted),
+			warnings(a.task.Warnings), d.handover(planned),
 			when(in.Comment != "", kit.Well(kit.Prose(in.Comment, kit.Body)))},
 		prepare: just(func() error {
 			_, err := d.engine.Done(d.app.ctx, a.id, in)

@@ -82,7 +82,7 @@ func TestStartWakesWhenEveryComponentHasArrivedAndClashesAreSettled(t *testing.T
 	}
 
 	s.presses("Accept…")
-	s.sees("Accept: Collect the answers", "The thread is then finished.")
+	s.sees("Accept and send?", "The thread is then finished.")
 	s.proceed()
 	s.repeats(fyne.KeyReturn)
 	if s.buttons("Cancel") == nil || s.canvas().Focused().(*kit.Button).Disabled() {

@@ -71,12 +71,13 @@ type desk struct {
 	object kit.Object
 
 	overview
-	reload  func()
-	sidebar *sidebar
-	status  *kit.Slot
-	body    *kit.Slot
-	current pageID
-	pages   map[pageID]page
+	surveyed bool
+	reload   func()
+	sidebar  *sidebar
+	status   *kit.Slot
+	body     *kit.Slot
+	current  pageID
+	pages    map[pageID]page
 
 	todo      *todo
 	threads   *threads
@@ -147,7 +148,7 @@ func (d *desk) update(o overview, err error) {
 		return
 	}
 	if err == nil {
-		d.overview = o
+		d.overview, d.surveyed = o, true
 		d.sidebar.update()
 		d.page().refresh()
 	}
@@ -161,6 +162,9 @@ func (d *desk) show(id pageID) {
 	d.body.Set(d.page().content())
 	d.sidebar.update()
 	d.page().focus()
+	if d.surveyed {
+		d.page().refresh()
+	}
 	d.refresh()
 	d.app.settle()
 }

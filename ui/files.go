@@ -154,7 +154,7 @@ func readSmall(path string) ([]byte, error) {
 	const most = 4 << 20
 	file, err := os.Open(strings.Trim(path, ` "`))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf(lang.L("%q cannot be read (%w); choose the file again"), path, errors.Unwrap(err))
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, most+1))

@@ -178,6 +178,8 @@ func (in *accountInputs) read() func() (lwe.Login, error) {
 type serverInputs struct {
 	host, port *kit.Entry
 	security   *kit.Switch
+	// given is the security that was chosen or found, which holds unless the port is a well-known one.
+	given int
 	// user is a name for this server alone, which holds only while the host is the one that it came with.
 	user     *url.Userinfo
 	userHost string
@@ -187,13 +189,15 @@ const implicitTLS, startTLS = 0, 1
 
 func newServerInputs(example string) *serverInputs {
 	s := &serverInputs{host: kit.NewEntry(example), port: kit.NewEntry(lang.L("Usual port"))}
-	s.security = kit.NewSwitch(implicitTLS, nil, "SSL/TLS", "STARTTLS")
+	s.security = kit.NewSwitch(implicitTLS, func(i int) { s.given = i }, "SSL/TLS", "STARTTLS")
 	s.port.OnChanged = func(port string) {
 		switch port {
 		case "143", "110", "587", "25":
 			s.security.Choose(startTLS)
 		case "993", "995", "465":
 			s.security.Choose(implicitTLS)
+		default:
+			s.security.Choose(s.given)
 		}
 	}
 	return s
@@ -210,9 +214,10 @@ func (s *serverInputs) set(address string) {
 	s.host.SetText(parsed.Hostname())
 	s.port.SetText(parsed.Port())
 	s.user, s.userHost = parsed.User, parsed.Hostname()
-	if s.security.Choose(startTLS); strings.HasSuffix(parsed.Scheme, "s") {
-		s.security.Choose(implicitTLS)
+	if s.given = startTLS; strings.HasSuffix(parsed.Scheme, "s") {
+		s.given = implicitTLS
 	}
+	s.security.Choose(s.given)
 }
 
 // url puts the pieces together. A whole URL, or a host with its port, may also be typed as the host.

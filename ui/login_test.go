@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"example.org/lwe/internal/localmail"
 	"example.org/lwe/internal/oauth/oauthtest"
@@ -114,12 +115,13 @@ func TestServersArePutTogetherAsPeopleTypeThem(t *testing.T) {
 		{" mail.example.org ", "", "imaps://mail.example.org"},
 		{"mail.example.org", "143", "imap://mail.example.org:143"},
 		{"mail.example.org:1993", "", "imaps://mail.example.org:1993"},
+		{"mail.example.org", "25993", "imaps://mail.example.org:25993"},
 		{"::1", "993", "imaps://[::1]:993"},
 		{"pop3://mail.example.org", "995", "pop3://mail.example.org"},
 	} {
 		server := newServerInputs("")
 		server.host.SetText(c.host)
-		server.port.SetText(c.port)
+		test.Type(server.port, c.port)
 		if got := server.url("imap"); got != c.want {
 			t.Errorf("%q and %q give %s, want %s", c.host, c.port, got, c.want)
 		}

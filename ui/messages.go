@@ -19,7 +19,8 @@ type toast struct {
 
 func newToast(a *App) *toast {
 	t := &toast{app: a, slot: kit.NewSlot()}
-	t.object = kit.Inset(0, 24, 104, 24, kit.Column(0, kit.Grow(), kit.Narrow(460, t.slot.Box)))
+	// It lies over the foot of the list, where it hides neither the form nor its buttons.
+	t.object = kit.Inset(0, 0, 44, 217, kit.Column(0, kit.Grow(), kit.Row(0, kit.Wide(292, t.slot.Box))))
 	return t
 }
 
@@ -27,7 +28,7 @@ func (t *toast) say(text string) {
 	t.said++
 	said := t.said
 	t.slot.Set(kit.Pad(11, 16, kit.NewPanel(look.Ink, look.Clear, 10),
-		kit.Para(text, kit.Body.In(look.Page).Centred())))
+		kit.Para(text, kit.Body.In(look.Page))))
 	t.app.after(t.app.ctx, 3*time.Second+time.Duration(len(text))*30*time.Millisecond, func() {
 		if said == t.said {
 			t.slot.Set(nil)

@@ -3,6 +3,7 @@ package ui
 import (
 	"bytes"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -63,6 +64,19 @@ func TestTheListSortsAndKeepsItsSelection(t *testing.T) {
 	s.until("the oldest first", func() bool { return s.desk.todo.items[0].Title == "Write the note" })
 	if title := s.window.Title(); !strings.HasPrefix(title, "Write the note") {
 		t.Fatalf("after sorting the page is %s", title)
+	}
+}
+
+func TestAListOfThousandsMakesOnlyTheLinesInView(t *testing.T) {
+	s := newOffice(t).person("ann").opensWindow()
+	s.sees("Nothing to do")
+	tasks := make([]lwe.Task, 5000)
+	for i := range tasks {
+		tasks[i] = lwe.Task{ID: strconv.Itoa(i), Title: "One of many", State: lwe.Ready}
+	}
+	s.desk.todo.set(tasks)
+	if lines := strings.Count(s.text(), "One of many"); lines < 5 || lines > 15 {
+		t.Fatalf("%d lines were made", lines)
 	}
 }
 
@@ -178,6 +192,50 @@ func TestAContactIsInvitedComparedAndTrusted(t *testing.T) {
 	if trusted := must(ann.Trusted()); len(trusted) != 1 || trusted[0] != bob.address {
 		t.Fatalf("Ann trusts %v", trusted)
 	}
+}
+
+const amended = `
+name: Order
+roles: {buyer: starter, boss: {}}
+fields: {amount: number}
+activities:
+  ask: {by: buyer, edit: [amount, files], next: approve}
+  approve: {by: boss, outcomes: {approve: place, reject: end}}
+  place: {by: buyer, edit: [amount, files], next: end}
+`
+
+func TestAnApprovalOfAnEarlierVersionStandsOutWithTheDifference(t *testing.T) {
+	o := newOffice(t)
+	ann, bob := o.person("ann"), o.person("bob")
+	ann.begins(loadPath(t, amended, "order.txt", "one chair\n"), "boss", bob.address)
+	ann.does(lwe.Input{Fields: map[string]string{"amount": "100"}})
+	bob.does(lwe.Input{Outcome: "approve"})
+	ann.does(lwe.Input{Fields: map[string]string{"amount": "900"}}, "order.txt", "nine chairs\n")
+
+	s := ann.opensWindow()
+	s.presses("My threads")
+	s.sees("Approved an earlier version", "100 → 900", "-one chair", "+nine chairs")
+}
+
+func TestANewKeyWaitsForThePersonsWord(t *testing.T) {
+	o := newOffice(t)
+	ann, bob := o.person("ann"), o.person("bob")
+	bob.begins(loadPath(t, note), "reader", ann.address)
+	bob.does(subject("Old laptop"))
+	must(ann.Sync(t.Context()))
+	bob = o.person("bob")
+	bob.begins(loadPath(t, note), "reader", ann.address)
+	bob.does(subject("New laptop"))
+
+	s := ann.opensWindow()
+	s.presses("Notices")
+	s.presses("Open contact")
+	s.sees("A new key claims this address", must(bob.Contacts())[0].Fingerprint)
+	s.presses("Accept…")
+	s.presses("Accept")
+	s.sees("Earlier key")
+	s.presses("To do")
+	s.sees("Note: New laptop")
 }
 
 func TestLongTextNeverStretchesTheWindow(t *testing.T) {

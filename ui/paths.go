@@ -99,7 +99,7 @@ func (p *paths) describe(path *lwe.Path) kit.Object {
 			moment(path.Published)),
 			fact(lang.L("People to name"), strings.Join(roles, ", ")),
 			fact(lang.L("Starting files"), strings.Join(path.Files, ", ")),
-			fact(lang.L("Fingerprint"), path.ID)))
+			fact(lang.L("Id"), path.ID)))
 }
 
 func fact(label, value string) kit.Object {

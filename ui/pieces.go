@@ -62,9 +62,12 @@ func difference(text string) kit.Object {
 	}
 	return kit.Each(0, strings.Split(strings.TrimRight(text, "\n"), "\n"), func(line string) kit.Object {
 		ink := look.Muted
-		if strings.HasPrefix(line, "+") {
+		switch {
+		case strings.HasPrefix(line, "@@"):
+			line = "…"
+		case strings.HasPrefix(line, "+"):
 			ink = look.Good.Ink()
-		} else if strings.HasPrefix(line, "-") {
+		case strings.HasPrefix(line, "-"):
 			ink = look.Bad.Ink()
 		}
 		return kit.Prose(line, kit.Code.In(ink))

@@ -9,7 +9,7 @@ import (
 
 // command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
 var command = regexp.MustCompile(`\blwe ([a-z]+)(?: (?:accept|invite|restore|--[a-z]+|"[^"]*"|\S*@\S*\w|` +
-	`[0-9A-Z]{4,}\b|[0-9a-f]{6,}\b))*`)
+	`[0-9A-Z]{4,}\b))*`)
 
 var option = regexp.MustCompile(`, as in --role \S+|--ca FILE`)
 

@@ -100,7 +100,7 @@ func TestRealWindowsTakeAThreadThroughASplitAndAMerger(t *testing.T) {
 	edits(t, ann, "30 days", "100")
 	anns.presses("ctrl+e")
 	anns.types("Acme Ltd", "ctrl+Return")
-	anns.shows("Finish: Write the offer")
+	anns.shows("Finish and send?")
 	anns.presses("Return")
 
 	bobs.shows("To do (1)")
@@ -111,7 +111,7 @@ func TestRealWindowsTakeAThreadThroughASplitAndAMerger(t *testing.T) {
 	edits(t, bob, "14 days", "100")
 	bobs.presses("ctrl+e")
 	bobs.types("Fine by me", "ctrl+Return")
-	bobs.shows("Finish: Check the law")
+	bobs.shows("Finish and send?")
 	bobs.presses("Return")
 
 	anns.shows("To do (1)")
@@ -136,7 +136,7 @@ func TestRealWindowsTakeAThreadThroughASplitAndAMerger(t *testing.T) {
 	anns.presses("ctrl+Return")
 	anns.shows("Collect the answers (Started)")
 	anns.presses("ctrl+Return", "Tab", "Return")
-	anns.shows("Accept: Collect the answers")
+	anns.shows("Accept and send?")
 	anns.presses("Return")
 	anns.shows("To do - LWE")
 	anns.presses("ctrl+2")

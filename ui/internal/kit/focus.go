@@ -3,6 +3,7 @@ package kit
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 )
 
 // canvasOf returns the canvas that an object is on. Fyne knows that only once the object has been drawn; until then
@@ -106,13 +107,16 @@ func FocusFirst(root Object) bool {
 	return len(found) > 0
 }
 
-// Escape closes the dialog on top if the key is Escape, and reports whether it was.
+// Escape closes the dialog or pop-up on top if the key is Escape, and reports whether it was.
 func Escape(c fyne.Canvas, key *fyne.KeyEvent) bool {
 	if key.Name != fyne.KeyEscape {
 		return false
 	}
-	if d := TopDialog(c); d != nil {
-		d.Close()
+	switch top := c.Overlays().Top().(type) {
+	case *Dialog:
+		top.Close()
+	case *widget.PopUp:
+		top.Hide()
 	}
 	return true
 }

@@ -43,7 +43,7 @@ func NewTextArea(placeholder string) *Entry {
 // Offer puts an icon into the box that calls offer, as the Down key then does too.
 func (e *Entry) Offer(glyph look.Glyph, offer func()) {
 	e.offer = offer
-	e.ActionItem = newSpot(Middle(18, NewIcon(glyph, look.Muted, 18)), offer)
+	e.ActionItem = newSpot(Pad(8, 7, NewIcon(glyph, look.Muted, 18)), offer)
 }
 
 // AcceptsTab is false, so that Tab leaves even a box of several lines.
