@@ -106,7 +106,8 @@ func (k *Key) verify(digest hash.Hash, sig *packet.Signature) error {
 		if !m.signs || !sig.CheckKeyIdOrFingerprint(m.public) {
 			continue
 		}
-		if m.public.VerifySignature(digest, sig) != nil {
+		// go-crypto does not compare the copy of the digest's first two bytes (RFC 9580, 5.2.3) in a v4 signature.
+		if m.public.VerifySignature(digest, sig) != nil || !bytes.HasPrefix(digest.Sum(nil), sig.HashTag[:]) {
 			return errors.New("the signature does not match the content")
 		}
 		return nil
