@@ -7,8 +7,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"example.org/lwe/internal/atomicfile"
+	"example.org/lwe/internal/fieldfile"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/record"
@@ -41,8 +44,18 @@ func (e *Engine) Export(thread, file string) error {
 }
 
 // exporter returns what writes the file, after the transaction.
-func (e *Engine) exporter(tx *home.Tx, t *patterns.Thread, _ string) (func(io.Writer) error, error) {
+func (e *Engine) exporter(tx *home.Tx, t *patterns.Thread, file string) (func(io.Writer) error, error) {
+	ending := strings.ToLower(filepath.Ext(file))
+	if write, isFields := map[string]func(io.Writer, *patterns.Path, patterns.Value) error{
+		".json": fieldfile.WriteJSON, ".xml": fieldfile.WriteXML,
+	}[ending]; isFields {
+		path, fields := t.Path(), t.Overview(tx.Values(t.ID()), tx.Addresses()...).Fields()
+		return func(w io.Writer) error { return write(w, path, fields) }, nil
+	}
 	draft, err := record.Gather(tx, t)
+	if ending == ".pdf" {
+		return func(w io.Writer) error { return writePDF(w, draft, e.home.Dir) }, err
+	}
 	return draft.Write, err
 }
 

@@ -48,6 +48,9 @@ func Replay(r io.ReadSeeker, look func(*home.Tx, *patterns.Thread, *Record)) (er
 	if err != nil {
 		return err
 	}
+	if err := checkFraming(r); err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "lwe-verify-")
 	if err != nil {
 		return fmt.Errorf("it needs a temporary folder: %w", err)

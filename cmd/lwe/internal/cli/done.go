@@ -46,7 +46,9 @@ func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	in, err := a.input(&f.inputFlags, task)
+	in, err := a.input(&f.inputFlags, func(file string) (map[string]string, []string, error) {
+		return a.engine.ReadFields(task, file)
+	})
 	if err != nil {
 		return err
 	}

@@ -54,13 +54,16 @@ func (f *inputFlags) checkedWith(arguments cobra.PositionalArgs) cobra.Positiona
 	})
 }
 
-// input returns what the flags give for a task, or for a new thread if task is "".
-func (a *app) input(f *inputFlags, task string) (lwe.Input, error) {
+// fieldReader reads the file of --fill, for a task or for a new thread.
+type fieldReader func(file string) (fields map[string]string, skipped []string, err error)
+
+// input returns what the flags give.
+func (a *app) input(f *inputFlags, read fieldReader) (lwe.Input, error) {
 	in, err := f.parse()
 	if err != nil || f.fill == "" {
 		return in, err
 	}
-	fields, skipped, err := a.engine.ReadFields(task, f.fill)
+	fields, skipped, err := read(f.fill)
 	if err != nil {
 		return in, err
 	}

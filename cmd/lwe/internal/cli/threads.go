@@ -29,7 +29,7 @@ yours.`,
 			if err != nil {
 				return err
 			}
-			in, err := a.input(&f, "")
+			in, err := a.input(&f, path.ReadFields)
 			if err != nil {
 				return err
 			}
