@@ -31,6 +31,9 @@ func hindrance(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patte
 	for _, arrival := range task.Arrivals {
 		people = append(people, arrival.By)
 	}
+	if row, _ := tx.ThreadRow(t.ID()); !tx.Engaged(t) {
+		people = append(people, row.Sender) // a stranger may bring steps that a stolen key signed
+	}
 	if i := slices.IndexFunc(people, func(person string) bool { return !tx.Trusts(person) }); i >= 0 {
 		return fmt.Sprintf("%s once you trust %s (lwe trust %[2]s), or you can start it yourself", lead, people[i])
 	}
