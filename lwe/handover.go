@@ -8,6 +8,7 @@ import (
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
 )
 
@@ -55,6 +56,9 @@ func newRecipient(tx *home.Tx, t *patterns.Thread, address string) Recipient {
 	case known:
 		if r.Protection = Encrypted; key.Confirmed == "" {
 			r.Warnings = append(r.Warnings, "their key is not confirmed yet")
+		}
+		if slices.ContainsFunc(tx.KeysOf(address), func(k store.Key) bool { return k.State == store.KeyNew }) {
+			r.Warnings = append(r.Warnings, "a new key in their name waits for your word, and this is encrypted to the old one")
 		}
 	case t.Path().Confidential():
 		r.Protection = AfterInvitation

@@ -8,6 +8,7 @@ import (
 	"example.org/lwe/internal/desk"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/workspace"
 	"example.org/lwe/patterns"
@@ -30,7 +31,9 @@ func (e *Engine) Task(task string) (TaskPage, error) {
 		return page, err
 	}
 	files, err := e.client.Desk.Files(job, false)
-	page.Folder = e.client.Desk.Space.Dir(job.Work)
+	if e.client.Desk.Space.Exists(job.Work) { // after a crash it may not, until the task is started again
+		page.Folder = e.client.Desk.Space.Dir(job.Work)
+	}
 	page.Files = each(slices.DeleteFunc(files, func(f workspace.File) bool { return f.Gone && !f.Unsettled && f.Change() == "" }),
 		func(f workspace.File) File { return e.describeFile(job, f) })
 	return page, err
@@ -92,12 +95,32 @@ func (e *Engine) describeFile(job *desk.Job, f workspace.File) File {
 	return file
 }
 
+// keyWarnings says what is doubtful about the keys that signed some steps.
+func keyWarnings(tx *home.Tx, t *patterns.Thread, steps []string) []string {
+	var warnings []string
+	seen := map[store.Signer]bool{}
+	for _, step := range steps {
+		signer := tx.SignerOf(t.ID(), step)
+		if seen[signer] {
+			continue
+		}
+		seen[signer] = true
+		switch key, _ := tx.Key(signer.Address, signer.Fingerprint); {
+		case keys.Disowned(tx, key):
+			warnings = append(warnings, fmt.Sprintf(
+				"%s uses another key than the one that signed in their name. Ask them whether the step is theirs.", key.Address))
+		case key.Confirmed == "":
+			warnings = append(warnings, fmt.Sprintf("The key that signed for %s is not confirmed yet.", key.Address))
+		case key.State == store.KeyEarlier && !tx.Mine(key.Address):
+			warnings = append(warnings, fmt.Sprintf("The key that signed for %s is one that they no longer use.", key.Address))
+		}
+	}
+	return warnings
+}
+
 // taskWarnings says what is doubtful about the way by which the document came to a task.
 func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
-	var warnings []string
-	for _, key := range index.Unconfirmed(tx, t, job.Sheet) {
-		warnings = append(warnings, fmt.Sprintf("The key that signed for %s is not confirmed yet.", key.Address))
-	}
+	warnings := keyWarnings(tx, t, job.Sheet.Causes())
 	events, outdated := eventsByID(t), t.Outdated()
 	for _, id := range job.Sheet.Causes() {
 		event := events[id]

@@ -113,12 +113,16 @@ func (e *Engine) Library() ([]*Path, error) {
 	})
 }
 
-// LibraryPath finds a path in the library by its id or name.
+// LibraryPath finds a path in the library by its id or name. One that is only offered is refused.
 func (e *Engine) LibraryPath(idOrName string) (*Path, error) {
 	return home.Read(e.home, func(tx *home.Tx) (*Path, error) {
 		p, err := library.Find(tx, idOrName, false)
 		if err != nil {
 			return nil, err
+		}
+		if p.Offered {
+			return nil, fmt.Errorf("the path %q, published by %s, is only offered to you; accept it first: lwe library accept %s",
+				p.Name, p.Publisher, home.Short(p.ID))
 		}
 		return describePublication(tx, p)
 	})
@@ -133,7 +137,8 @@ func (e *Engine) Publish(path *Path) (*Path, error) {
 			return nil, err
 		}
 		files[name], err = io.ReadAll(io.LimitReader(r, room+1))
-		if room -= int64(len(files[name])); errors.Join(err, r.Close()) != nil {
+		room -= int64(len(files[name]))
+		if err = errors.Join(err, r.Close()); err != nil {
 			return nil, fmt.Errorf("cannot read the path's file %s: %w", name, err)
 		}
 	}

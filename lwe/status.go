@@ -36,6 +36,12 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 	for _, rejection := range t.Rejected() {
 		status.SetAside = append(status.SetAside, SetAside{Step: home.Short(rejection.Step), By: rejection.By, Reason: rejection.Reason})
 	}
+	for _, step := range tx.HeldSteps(t.ID()) {
+		if hasRejectedKey(tx, step) {
+			status.SetAside = append(status.SetAside,
+				SetAside{Step: home.Short(step.ID), By: step.Author, Reason: "it is signed with a key that you rejected"})
+		}
+	}
 	return status
 }
 
@@ -91,12 +97,17 @@ func stepTitle(event patterns.Event) string {
 	}
 }
 
+func hasRejectedKey(tx *home.Tx, step store.Step) bool {
+	key, _ := tx.Key(step.Author, step.Key)
+	return key.State == store.KeyRejected
+}
+
 func threadWarnings(tx *home.Tx, t *patterns.Thread) []string {
 	var warnings []string
 	held := tx.HeldSteps(t.ID())
 	for _, step := range held {
 		warning := fmt.Sprintf("A step in the name of %s is held, because its key has not been accepted; see: lwe contacts", step.Author)
-		if !slices.Contains(warnings, warning) {
+		if !slices.Contains(warnings, warning) && !hasRejectedKey(tx, step) {
 			warnings = append(warnings, warning)
 		}
 	}

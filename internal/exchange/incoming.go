@@ -11,7 +11,6 @@ import (
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/home"
-	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
 )
@@ -79,6 +78,8 @@ type Source struct {
 	Address string
 	// Old says that it lay outside the inbox when the whole mailbox was read, so that a device has probably dealt with it.
 	Old bool
+	// Filed says that it lay in a folder to which mail is not delivered, as what the person's devices file does.
+	Filed bool
 	// Common says that the mailbox may hold everybody's mail, as Mailpit's does.
 	Common bool
 }
@@ -123,9 +124,9 @@ func (in *Incoming) Take(tx *home.Tx, from Source) Taken {
 			}
 			continue
 		}
-		answered := !tx.SetTaken(opened.sum[:32]) || from.Old && tx.Setting(keys.Restored) != ""
+		repeat := !tx.SetTaken(opened.sum[:32])
 		// A mail that a colleague forwarded is theirs, and stays where it is.
-		taken.File = take(tx, p, answered) && taken.File && mail.From == p.From
+		taken.File = take(tx, p, from, repeat) && taken.File && mail.From == p.From
 		taken.Packages++
 		for _, section := range p.Threads {
 			if len(section.Steps)+len(section.Pieces) > 0 && !slices.Contains(taken.Threads, section.Thread) {
@@ -183,18 +184,49 @@ func (in *Incoming) setAside(tx *home.Tx, opened openedPackage, from Source) str
 	if !tx.Notify(notice) || from.Old || thread == "" || errors.Is(opened.err, docpkg.ErrNewer) {
 		return text
 	}
-	report := fmt.Sprintf("a package from %s was set aside: %s", sender, reason)
-	if t == nil || !tellOwner(tx, t, report) && !tx.Mine(t.Owner()) {
-		replyOnce(tx, from, sender, store.Note{Thread: thread, Kind: store.NoteReport, Item: report})
+	reportPackage(tx, from, sender, sender, thread, reason)
+	if t == nil && opened.err == nil && forMe && tx.Trusts(sender) {
+		reportToAuthors(tx, from, p, reason)
 	}
 	return text
+}
+
+// reportToAuthors tells the trusted people whose steps a flawed package holds, since its thread and so its owner are
+// unknown here, and its sender may be the one to blame.
+func reportToAuthors(tx *home.Tx, from Source, p *Parcel, reason string) {
+	const maxAuthors = 3
+	if len(p.Threads) == 0 {
+		return
+	}
+	told := []string{p.From}
+	for _, sealed := range p.Threads[0].Steps {
+		step, _ := patterns.ParseStep(sealed.Body)
+		if slices.Contains(told, step.By) || !tx.Trusts(step.By) || len(told) > maxAuthors {
+			continue
+		}
+		told = append(told, step.By)
+		said := reason
+		if _, known := tx.PinnedKey(step.By); p.Encrypted && !known { // the reason may name a file
+			said = "something in it is not what was signed"
+		}
+		reportPackage(tx, from, p.From, step.By, p.Threads[0].Thread, said)
+	}
+}
+
+// reportPackage tells a thread's owner of a package that was set aside, or else someone who can tell the owner.
+func reportPackage(tx *home.Tx, from Source, sender, relay, thread, reason string) {
+	report := fmt.Sprintf("a package from %s was set aside: %s", sender, reason)
+	if t := knownThread(tx, thread); t == nil || !tellOwner(tx, t, report) && !tx.Mine(t.Owner()) {
+		replyOnce(tx, from, relay, store.Note{Thread: thread, Kind: store.NoteReport, Item: report})
+	}
 }
 
 // lackKey deals with a package for this person that none of their keys opens: the sender is sent the key that is here.
 func (in *Incoming) lackKey(tx *home.Tx, from Source) string {
 	sender := in.mail.From
-	text := fmt.Sprintf("Mail from %s is encrypted to a key that this home lacks. If you have a backup of your key, restore it "+
-		"with lwe key restore. If not, LWE has sent them your new key; once they accept it, they send your tasks again.", sender)
+	text := fmt.Sprintf("Mail from %s is encrypted to a key that this home lacks. If you had another key before, restore its "+
+		"backup with lwe key restore. If you never had, it is meant for someone else, or someone has used your name. "+
+		"LWE has sent them your key; once they accept it, they send your tasks again.", sender)
 	if from.Old || tx.Mine(sender) {
 		sender, text = "", "Your mailbox holds earlier LWE work, encrypted to a key that this home lacks. "+
 			"To have it here, restore that key's backup: lwe key restore FILE"
@@ -203,7 +235,10 @@ func (in *Incoming) lackKey(tx *home.Tx, from Source) string {
 	if key, err := tx.SigningKey(from.Address); err == nil {
 		own = key.Public().Fingerprint()
 	}
-	tx.Notify(store.Notice{Once: "no key " + own + sender, Problem: true, Text: text})
+	first := tx.Notify(store.Notice{Once: "no key " + own + sender, Problem: true, Text: text})
+	if first && sender != "" && in.mail.Tag != "" {
+		reportPackage(tx, from, sender, sender, in.mail.Tag, "it is encrypted for someone else, or to a key that was lost")
+	}
 	replyOnce(tx, from, sender, store.Note{Kind: store.NoteHello})
 	return text
 }

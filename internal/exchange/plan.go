@@ -15,8 +15,10 @@ import (
 // It also lists what the person lacks. It can be run any number of times.
 func Plan(tx *home.Tx, t *patterns.Thread) {
 	reportRejections(tx, t)
+	reportDoubts(tx, t)
 	for _, me := range tx.Addresses() {
-		if !t.TakesPart(me) {
+		// An owner has duties without having signed anything, and a stranger can name anyone as the owner.
+		if !t.TakesPart(me) || !tx.Engaged(t) {
 			continue
 		}
 		for _, duty := range t.Duties(me) {
@@ -63,6 +65,7 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 	}
 	for _, step := range append(t.Steps(), duty.Steps...) {
 		if lacks(step) {
+			has[step] = true
 			items = append(items, store.Item{Hash: step})
 		}
 	}
@@ -114,10 +117,15 @@ func confirmSeen(tx *home.Tx, t *patterns.Thread, link store.Link) {
 	if len(items) > 0 && link.Peer != link.Sender {
 		seen := t.SeenBy(link.Peer)
 		items = slices.DeleteFunc(items, func(item store.Item) bool {
-			if item.State = store.Confirmed; seen[item.Hash] {
-				tx.SaveItem(item)
+			if item.State == store.Queued && link.Urgent {
+				return false // it may have been asked for, by someone who has lost what they once built on
 			}
-			return seen[item.Hash]
+			if item.State == store.Queued || !seen[item.Hash] { // a peer who has lost a step asks for one they had seen
+				return false
+			}
+			item.State = store.Confirmed
+			tx.SaveItem(item)
+			return true
 		})
 	}
 	if len(items) == 0 && (!link.ResendAt.IsZero() || link.Trouble != "") {

@@ -19,6 +19,9 @@ func tellOwner(tx *home.Tx, t *patterns.Thread, text string) bool {
 		return false
 	}
 	tx.Tell(store.Note{Sender: me, Peer: t.Owner(), Thread: t.ID(), Kind: store.NoteReport, Item: text})
+	if withheld(tx, t, t.Owner()) {
+		tx.Tell(store.Note{Sender: me, Peer: t.Owner(), Kind: store.NoteInvite})
+	}
 	return true
 }
 
@@ -46,9 +49,10 @@ func takeReports(tx *home.Tx, from string, section docpkg.Section) {
 	if t == nil {
 		return
 	}
+	passOn := from != t.Owner() && (t.TakesPart(from) || tx.Trusts(from)) // a stranger causes no mail to a third party
 	for _, report := range section.Reports[:min(len(section.Reports), maxReports)] {
 		text := fmt.Sprintf("%s reports: %.600s", from, strings.Join(strings.Fields(report), " "))
-		if tx.Notify(store.Notice{Once: "report " + t.ID() + text, Thread: t.ID(), Problem: true, Text: text + "."}) && from != t.Owner() {
+		if tx.Notify(store.Notice{Once: "report " + t.ID() + text, Thread: t.ID(), Problem: true, Text: text + "."}) && passOn {
 			tellOwner(tx, t, text)
 		}
 	}

@@ -18,27 +18,33 @@ import (
 type taking struct {
 	*Parcel
 	tx   *home.Tx
+	from Source
 	pair store.Pair
 	// authentic says that the sender's pinned key signed it; device, that one of the person's own did.
 	authentic, device bool
 	// answer says that the sender is to get receipts and answers, unless they have had them for this package.
 	answer bool
-	// held says that some step waits for its key.
+	// past says that it was signed with an earlier key, and lay where it must have been dealt with while that was in use.
+	past bool
+	// held says that something in it has not taken effect, because of its key.
 	held bool
 }
 
 // take stores a parcel that is meant for this person, and reports whether all of it has taken effect.
-func take(tx *home.Tx, p *Parcel, answered bool) bool {
-	k := &taking{Parcel: p, tx: tx, pair: store.Pair{Sender: p.To, Peer: p.From}}
+func take(tx *home.Tx, p *Parcel, from Source, repeat bool) bool {
+	answered := repeat || from.Old && tx.Setting(keys.Restored) != ""
+	k := &taking{Parcel: p, tx: tx, from: from, pair: store.Pair{Sender: p.To, Peer: p.From}}
 	keys.TakeHandovers(tx, p.handovers)
 	key := keys.TakeAnswers(tx, keys.Meet(tx, p.From, p.Signer), p.Answers)
 	if key.State == store.KeyRejected {
 		return false
 	}
-	k.device = key.Confirmed == keys.Own
+	// A key that was given up may have been stolen, and that goes for the person's own too.
+	k.past = key.State == store.KeyEarlier && !repeat && (from.Old || from.Filed && key.Confirmed == keys.Own)
+	k.device = key.Confirmed == keys.Own && (key.State == store.KeyPinned || k.past)
 	k.authentic = key.State == store.KeyPinned && !tx.Mine(p.From) || k.device
 	k.answer = k.authentic && !k.device && !answered
-	if k.device && p.Device != nil {
+	if k.device && key.State == store.KeyPinned && p.Device != nil {
 		k.takeDevice()
 	}
 	if !answered && key.State == store.KeyNew {
@@ -51,9 +57,7 @@ func take(tx *home.Tx, p *Parcel, answered bool) bool {
 		k.tell("", store.NoteHello, "")
 	}
 	for _, published := range p.paths {
-		if k.meet(published.By, published.Key).Accepted() && k.authentic {
-			library.Receive(tx, p.From, published.sealed, published.Publication, published.path)
-		}
+		k.takePath(published, repeat)
 	}
 	for _, section := range p.Threads {
 		if isThreadID(section.Thread) {
@@ -64,6 +68,16 @@ func take(tx *home.Tx, p *Parcel, answered bool) bool {
 		}
 	}
 	return !k.held && key.Accepted()
+}
+
+func (k *taking) takePath(p publication, repeat bool) {
+	if k.meet(p.By, p.Key).Accepted() && (k.authentic || k.past) {
+		library.Receive(k.tx, k.From, p.sealed, p.Publication, p.path)
+	} else if k.held = true; !repeat {
+		k.tx.Notify(store.Notice{Once: "path " + p.sealed.ID(), Contact: k.From, Problem: true, Text: fmt.Sprintf(
+			"The path %q from %s was set aside, because it is signed with a key that is not the one known for its sender or "+
+				"its publisher. If you accept that key, ask them to share the path again.", p.path.Name(), k.From)})
+	}
 }
 
 func isThreadID(s string) bool { return len(s) == 64 && strings.Trim(s, "0123456789abcdef") == "" }
@@ -131,7 +145,7 @@ func (k *taking) takeSection(section docpkg.Section) {
 		tx.SaveItem(item)
 	}
 	if k.answer && len(section.Wants) > 0 {
-		grant(tx, tx.Thread(thread), k.pair, section.Wants)
+		grant(tx, tx.Thread(thread), k.pair, k.screen(thread, section.Wants))
 	}
 }
 
@@ -139,9 +153,10 @@ func (k *taking) takeSection(section docpkg.Section) {
 func (k *taking) takeStep(step store.Step) bool {
 	tx := k.tx
 	key := k.meet(step.Author, step.Key)
-	if key.State == store.KeyEarlier && !k.device && !tx.HasStep(step.Thread, step.ID) {
+	if key.State == store.KeyEarlier && !k.device && !k.past && !tx.HasStep(step.Thread, step.ID) {
 		// A key that was given up may have been stolen. What it signed is taken only from someone in the thread.
 		if t := tx.Thread(step.Thread); !k.authentic || t.Path() != nil && !t.TakesPart(k.From) && !k.namesSender(step.Thread) {
+			k.refuseEarlier(step, key)
 			return false
 		}
 	}
@@ -194,19 +209,17 @@ func (k *taking) takePiece(thread string, p piece) {
 			tx.SetFiled(thread)
 		}
 		tx.AddPart(store.Part{Thread: thread, Hash: p.Hash, Author: p.By, Name: p.Part, Salt: p.Salt, Content: content})
-		if !strings.HasPrefix(p.Part, patterns.FilePrefix) && !k.writes(thread, p.Hash) {
+		if !strings.HasPrefix(p.Part, patterns.FilePrefix) && !k.awaitsAudit(thread, p.Piece) {
 			tx.ResetAudits(thread) // an earlier step's route may now be checked
 		}
 	}
 	k.has(thread, p.Hash, true)
 }
 
-// writes reports whether the hash is written by a step of the parcel that has yet to be audited.
-func (k *taking) writes(thread, hash string) bool {
-	unaudited := k.tx.Unaudited(thread)
-	return slices.ContainsFunc(k.steps[thread], func(step store.Step) bool {
-		return slices.Contains(unaudited, step.ID) && strings.Contains(string(step.Body), hash)
-	})
+// awaitsAudit reports whether a part is written by a valid step of the parcel that has yet to be audited.
+func (k *taking) awaitsAudit(thread string, p docpkg.Piece) bool {
+	step := k.writers[written{p.By, p.Part, p.Hash}]
+	return k.tx.Thread(thread).Valid(step) && slices.Contains(k.tx.Unaudited(thread), step)
 }
 
 // assemble returns the whole part if its pieces are all here. Pieces that do not add up to it are dropped, so that it

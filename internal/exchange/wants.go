@@ -98,9 +98,24 @@ func (w *wantList) addParts() {
 			}
 			w.addPart(need.Version, delay, via, need.By)
 		}
+		if task.Ready {
+			w.addApproved(task.Holder, sheet.Causes())
+		}
 		for _, comment := range sheet.Comments() {
 			if task.Ready {
 				w.addPart(comment, w.commentDelay(task), comment.By)
+			}
+		}
+	}
+}
+
+// addApproved asks for what was approved on the way to a task and has changed since, to show the difference.
+func (w *wantList) addApproved(holder string, causes []string) {
+	outdated := w.t.Outdated()
+	for _, cause := range causes {
+		for _, change := range outdated[cause] {
+			if change.Old.Hash != "" && w.t.MayRead(holder, change.Old) {
+				w.addPart(change.Old, 0, change.New.By, change.Old.By)
 			}
 		}
 	}
@@ -162,6 +177,12 @@ func askForWants(tx *home.Tx) {
 		tx.SaveWant(want)
 		// The history goes with the request, as proof that the asker holds a task which needs the part.
 		if t := tx.Thread(want.Thread); t.Path() != nil {
+			for _, item := range tx.Unconfirmed(want.Thread, source) {
+				if !item.Part && item.State == store.Sent { // it may have been lost with the last request
+					item.State = store.Queued
+					tx.SaveItem(item)
+				}
+			}
 			owe(tx, t, want.Sender, patterns.Duty{To: source, Steps: t.Steps()})
 		}
 	}

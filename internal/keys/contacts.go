@@ -2,9 +2,6 @@
 package keys
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +10,7 @@ import (
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
 )
 
 // The ways in which a key is confirmed, weakest first.
@@ -26,12 +24,6 @@ func stronger(a, b string) string {
 	order := []string{"", ByMail, ByFingerprint, Own}
 	return order[max(slices.Index(order, a), slices.Index(order, b), 0)]
 }
-
-// A key is challenged by a mail of its own at most this often, at growing intervals.
-const (
-	maxAsks     = 4
-	askInterval = 12 * time.Hour
-)
 
 // Spaced returns a fingerprint in groups of four.
 func Spaced(fingerprint string) string {
@@ -87,6 +79,9 @@ func accept(tx *home.Tx, key store.Key, state store.KeyState) {
 func replace(tx *home.Tx, key store.Key) {
 	accept(tx, key, store.KeyPinned)
 	tx.ForgetLedger(key.Address)
+	for _, thread := range tx.ThreadsWith(key.Address) {
+		queueHistory(tx, tx.Thread(thread), key.Address)
+	}
 	if from, err := tx.OwnAddress(""); err == nil {
 		for _, link := range tx.LinksTo(key.Address) {
 			if link.Sender != "" {
@@ -97,9 +92,32 @@ func replace(tx *home.Tx, key store.Key) {
 	}
 }
 
+// queueHistory queues all the steps of a thread that has not ended for someone who has lost them, their own included.
+// They then ask for the parts that they need.
+func queueHistory(tx *home.Tx, t *patterns.Thread, peer string) {
+	me, state := tx.AddressIn(t), t.State()
+	if me == "" || state == patterns.Finished || state == patterns.Cancelled || !t.TakesPart(peer) || !tx.Engaged(t) {
+		return
+	}
+	for _, step := range t.Steps() {
+		tx.SaveItem(store.Item{Thread: t.ID(), Peer: peer, Hash: step, State: store.Queued, Owed: true})
+	}
+	link := tx.Link(t.ID(), peer)
+	link.Sender, link.Urgent, link.Since, link.Resends = me, true, tx.Now, 0
+	tx.SaveLink(link)
+}
+
 // Accept is the person's word that a new key is the address's. One that is older than the pinned key is accepted as
-// an earlier one.
+// an earlier one, until it is accepted again by its whole fingerprint.
 func Accept(tx *home.Tx, address, fingerprint string) error {
+	if key, _ := tx.Key(address, normal(fingerprint)); key.State == store.KeyEarlier && !tx.Mine(address) {
+		if GivenUp(tx, key) {
+			return fmt.Errorf("%s has given that key up, and someone else may have it now; ask them to make a new one", address)
+		}
+		replace(tx, key)
+		tx.TellOtherDevices()
+		return nil
+	}
 	key, err := findNew(tx, address, fingerprint)
 	if err != nil {
 		return err
@@ -132,6 +150,7 @@ func Reject(tx *home.Tx, address, fingerprint string) error {
 		key.State = store.KeyRejected
 		tx.SaveKey(key)
 		tx.DismissOccasion(newKeyOccasion(key))
+		tx.Touch(tx.ThreadsWith(address)...)
 	}
 	return err
 }
@@ -176,60 +195,14 @@ func Confirm(tx *home.Tx, address, fingerprint string) error {
 	return nil
 }
 
-// Challenge returns the secret that whoever has the address's mail and the key is to repeat.
-// The fingerprint is empty while no key is known.
-func Challenge(tx *home.Tx, address, fingerprint string) string {
-	mac := hmac.New(sha256.New, []byte(tx.Random("challenge secret")))
-	mac.Write([]byte(address + " " + fingerprint))
-	return hex.EncodeToString(mac.Sum(nil)[:16])
-}
-
-// TakeAnswers confirms a key if the package that it signed repeats its challenge, and returns the key as it then is.
-func TakeAnswers(tx *home.Tx, key store.Key, answers []string) store.Key {
-	if key.Confirmed != "" || key.State == store.KeyRejected || len(answers) == 0 {
-		return key
+// Disowned reports whether a key was pinned without ever being confirmed, and its address has since confirmed another.
+// Either it was lost, or someone else made it up.
+func Disowned(tx *home.Tx, key store.Key) bool {
+	if key.State != store.KeyEarlier || key.Confirmed != "" {
+		return false
 	}
-	// A challenge sent before any key was known travelled unencrypted, so it serves only the first key to turn up.
-	only := len(tx.KeysOf(key.Address)) == 1
-	if !slices.Contains(answers, Challenge(tx, key.Address, key.Fingerprint)) &&
-		(!only || !slices.Contains(answers, Challenge(tx, key.Address, ""))) {
-		return key
-	}
-	key.Confirmed = ByMail
-	tx.SaveKey(key)
-	tx.Touch(tx.ThreadsWith(key.Address)...)
-	if pinned, _ := tx.PinnedKey(key.Address); key.State == store.KeyNew && pinned.Confirmed == "" {
-		replace(tx, key)
-		tx.Notify(store.Notice{
-			Once: "displaced " + pinned.Fingerprint + key.Address, Contact: key.Address, Problem: true,
-			Text: fmt.Sprintf("%s has answered by mail with another key than the unconfirmed one that was pinned (%s). "+
-				"The new key is used from now on. Ask them whether the steps marked \"unconfirmed key\" are theirs.",
-				key.Address, Spaced(pinned.Fingerprint)),
-		})
-	}
-	followHandovers(tx, key.Address)
-	tx.TellOtherDevices()
-	key, _ = tx.Key(key.Address, key.Fingerprint)
-	return key
-}
-
-// Ask challenges an unconfirmed key by a mail of its own, unless that was done lately or too often.
-func Ask(tx *home.Tx, from string, key store.Key) {
-	if key.Confirmed != "" || tx.Mine(key.Address) || key.Asks >= maxAsks ||
-		key.Asks > 0 && tx.Now.Before(key.Asked.Add(askInterval<<key.Asks)) {
-		return
-	}
-	note := store.Note{Sender: from, Peer: key.Address, Kind: store.NoteHello}
-	switch key.State {
-	case store.KeyPinned:
-	case store.KeyNew:
-		note.Kind, note.Item = store.NoteChallenge, key.Fingerprint
-	default:
-		return
-	}
-	key.Asked, key.Asks = tx.Now, key.Asks+1
-	tx.SaveKey(key)
-	tx.Tell(note)
+	pinned, _ := tx.PinnedKey(key.Address)
+	return pinned.Confirmed != ""
 }
 
 // Adopt takes over a key that another of the person's devices has accepted, and how it was confirmed there. Devices'

@@ -3,6 +3,7 @@ package keys
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -10,7 +11,11 @@ import (
 	"example.org/lwe/internal/store"
 )
 
-const handoverKind = "handover"
+const (
+	handoverKind = "handover"
+	// maxHandovers is how many of one address's changes of key are read from a package: the last ones.
+	maxHandovers = 64
+)
 
 // handover is the statement that an address goes from one key to another. Both keys sign it: the old one to vouch for
 // the new, and the new one so that nobody can pass off a key of theirs as someone's earlier one.
@@ -43,11 +48,15 @@ func handOver(tx *home.Tx, address string, old, next *docpkg.PrivateKey) error {
 }
 
 // Handovers returns an address's changes of key as a package carries them: each twice, signed by the old key and then
-// by the new.
+// by the new. Anyone can make up a handover between two keys of their own, so only those of accepted keys are passed on.
 func Handovers(tx *home.Tx, address string) []docpkg.Sealed {
 	var sealed []docpkg.Sealed
 	for _, h := range tx.Handovers(address) {
-		sealed = append(sealed, docpkg.Sealed{Body: h.Body, Signature: h.OldSignature}, docpkg.Sealed{Body: h.Body, Signature: h.NewSignature})
+		old, _ := tx.Key(address, h.Old)
+		if next, _ := tx.Key(address, h.New); old.Accepted() && next.Accepted() {
+			sealed = append(sealed,
+				docpkg.Sealed{Body: h.Body, Signature: h.OldSignature}, docpkg.Sealed{Body: h.Body, Signature: h.NewSignature})
+		}
 	}
 	return sealed
 }
@@ -55,16 +64,21 @@ func Handovers(tx *home.Tx, address string) []docpkg.Sealed {
 // ReadHandovers returns those of a package's handovers that both their keys signed.
 func ReadHandovers(sealed []docpkg.Sealed) []store.Handover {
 	var valid []store.Handover
-	for i := 0; i+1 < len(sealed); i += 2 {
+	count := map[string]int{}
+	for i := len(sealed)/2*2 - 2; i >= 0; i -= 2 {
 		byOld, byNew := sealed[i], docpkg.Sealed{Body: sealed[i].Body, Signature: sealed[i+1].Signature}
 		statement, old, next, err := parseHandover(byOld.Body)
-		if err == nil && old.Fingerprint() != next.Fingerprint() && byOld.Verify(old) == nil && byNew.Verify(next) == nil {
+		if count[statement.Address]++; err != nil || count[statement.Address] > maxHandovers {
+			continue
+		}
+		if old.Fingerprint() != next.Fingerprint() && byOld.Verify(old) == nil && byNew.Verify(next) == nil {
 			valid = append(valid, store.Handover{
 				Address: statement.Address, Old: old.Fingerprint(), New: next.Fingerprint(), Body: byOld.Body,
 				OldSignature: byOld.Signature, NewSignature: byNew.Signature,
 			})
 		}
 	}
+	slices.Reverse(valid)
 	return valid
 }
 
@@ -83,11 +97,27 @@ func parseHandover(body []byte) (statement handover, old, next *docpkg.PublicKey
 
 // TakeHandovers stores verified handovers, and follows those that start or end at a key which is accepted.
 func TakeHandovers(tx *home.Tx, handovers []store.Handover) {
+	var addresses []string
 	for _, h := range handovers {
 		if tx.AddHandover(h) {
-			followHandovers(tx, h.Address)
+			addresses = append(addresses, h.Address)
 		}
 	}
+	slices.Sort(addresses)
+	for _, address := range slices.Compact(addresses) {
+		followHandovers(tx, address)
+	}
+}
+
+// GivenUp reports whether its holder has handed a key over to another that is accepted.
+func GivenUp(tx *home.Tx, key store.Key) bool {
+	return slices.ContainsFunc(tx.Handovers(key.Address), func(h store.Handover) bool {
+		if h.Old != key.Fingerprint {
+			return false
+		}
+		next, _ := tx.Key(key.Address, h.New)
+		return next.Accepted()
+	})
 }
 
 // followHandovers moves the pin forwards, and accepts the keys that led to an accepted one. Confirmation runs both ways.
@@ -123,8 +153,10 @@ func follow(tx *home.Tx, h store.Handover) bool {
 		}
 		return stronger(key.Confirmed, from.Confirmed)
 	}
+	// Someone who lost a key and has found its backup hands over to an earlier key.
+	found := next.State == store.KeyEarlier && !tx.Mine(h.Address) && !GivenUp(tx, next)
 	switch {
-	case old.State == store.KeyPinned && next.State == store.KeyNew:
+	case old.State == store.KeyPinned && (next.State == store.KeyNew || found):
 		next.Confirmed = inherited(next, old)
 		accept(tx, next, store.KeyPinned)
 		text := fmt.Sprintf("%s has changed their key, and the old key vouches for the new one (%s).", h.Address, Spaced(h.New))

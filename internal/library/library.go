@@ -79,6 +79,13 @@ func Parse(body []byte) (Publication, *patterns.Path, error) {
 	if p.Format != 1 {
 		return p, nil, patterns.ErrNewer
 	}
+	size := len(p.Path)
+	for _, content := range p.Files {
+		size += len(content)
+	}
+	if size > MaxBytes {
+		return p, nil, fmt.Errorf("with its files it is larger than the limit of %d MB", MaxBytes>>20)
+	}
 	if err := docpkg.CheckFileNames(slices.Sorted(maps.Keys(p.Files))); err != nil {
 		return p, nil, err
 	}
@@ -100,6 +107,10 @@ func Receive(tx *home.Tx, sender string, sealed docpkg.Sealed, p Publication, pa
 	row := p.row(path)
 	choice := tx.Setting(acceptedPrefix + Key(row))
 	if row.Offered = choice != "yes"; choice == "no" && tx.Mine(sender) {
+		return
+	}
+	// A key that is no longer in use may have been stolen, so it cannot swap the starting files of a path that is here.
+	if key, _ := tx.Key(p.By, p.Key); key.State != store.KeyPinned && tx.SealedPublication(row).Body != nil {
 		return
 	}
 	if tx.SavePublication(row, sealed) && row.Offered {
@@ -151,7 +162,8 @@ func Find(tx *home.Tx, typed string, preferOffered bool) (store.Publication, err
 		}
 	}
 	found := byName
-	if len(found) == 0 {
+	// A whole id comes first, since anyone can offer a path whose name is another's id.
+	if len(found) == 0 || len(byID) > 0 && home.Short(byID[0].ID) == id {
 		found = byID
 	}
 	if slices.ContainsFunc(found, func(p store.Publication) bool { return p.Offered == preferOffered }) {
