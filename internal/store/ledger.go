@@ -141,11 +141,13 @@ type Progress struct {
 
 // Progress returns that of every link of a thread, or of every thread if it is "", that has owed a peer anything.
 func (tx *Tx) Progress(thread string) []Progress {
+	// Another device may have sent the person's step, so that this one has only ever seen its receipt.
+	const owed = `(owed OR EXISTS (SELECT 1 FROM steps WHERE steps.thread = links.thread AND id = item AND author = sender))`
 	query := `SELECT thread, peer, min(state), bounced FROM links JOIN ledger USING (thread, peer)
-		WHERE owed AND peer != sender AND thread = ?1 GROUP BY thread, peer ORDER BY thread, peer`
+		WHERE ` + owed + ` AND peer != sender AND thread = ?1 GROUP BY thread, peer ORDER BY thread, peer`
 	if thread == "" {
 		query = `SELECT thread, peer, min(state), bounced FROM links JOIN ledger USING (thread, peer)
-			WHERE owed AND peer != sender AND ?1 = '' GROUP BY thread, peer`
+			WHERE ` + owed + ` AND peer != sender AND ?1 = '' GROUP BY thread, peer`
 	}
 	return list(tx, func(p *Progress) []any { return []any{&p.Thread, &p.Peer, &p.State, &p.Bounced} }, query, thread)
 }
