@@ -187,9 +187,9 @@ func explain(err error) error {
 		code = lite.Code() & 0xff
 	}
 	switch {
-	case code == sqlite3.SQLITE_FULL || errors.Is(err, syscall.ENOSPC):
+	case code == sqlite3.SQLITE_FULL || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):
 		return fmt.Errorf("%w; the disk is full and nothing was changed; free some space and try again", err)
-	case code == sqlite3.SQLITE_IOERR:
+	case code == sqlite3.SQLITE_IOERR || errors.Is(err, syscall.EFBIG):
 		return fmt.Errorf("%w; nothing was changed; check that the disk has space and try again", err)
 	case code == sqlite3.SQLITE_BUSY:
 		return fmt.Errorf("%w; another LWE has kept this home busy for a minute; try again", err)
