@@ -153,6 +153,9 @@ func (tx *Tx) ClaimAutomatic(insist bool) {
 	} else if tx.Setting(automatic) == "" {
 		// Of two such claims the earlier must win, so their times run backwards, in an age before any real one.
 		at := time.UnixMicro(1e15 - tx.Now.UnixMilli())
+		if len(tx.OwnKeys()) > 0 { // its key is from a backup, so it yields to the device that made that, whatever their clocks
+			at = at.AddDate(-10, 0, 0)
+		}
 		tx.SetShared(docpkg.Setting{Name: automatic, Value: tx.Random(DeviceID), At: at})
 	}
 	tx.TouchTodo()
