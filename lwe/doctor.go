@@ -58,7 +58,7 @@ func (e *Engine) Doctor(ctx context.Context) []Check {
 		checks = append(checks, check("Account", "", ErrNoAccount))
 	}
 	for _, a := range accounts {
-		_, err := e.client.Vault.Get(a.Address)
+		_, err := courier.Secret(e.client.Vault, a.Address)
 		if checks = append(checks, check("Password of "+a.Address, "kept in "+e.describeAccount(a).Secrets, err)); err == nil {
 			checks = append(checks, e.probe(ctx, a, courier.Credential(e.client.Vault, a, e.Now))...)
 		}

@@ -89,11 +89,14 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 	tx.SetLocal(signedIn, tx.Now.Format(time.RFC3339Nano))
 	courier.Unpause(tx, a)
 	tx.Touch(tx.AllThreads()...)
-	if len(tx.OwnKeys()) == 0 {
-		tx.ClaimAutomatic(false)
-	}
+	first := len(tx.OwnKeys()) == 0
 	if len(restored) > 0 {
-		return UseKeys(tx, a, restored)
+		if err := UseKeys(tx, a, restored); err != nil {
+			return err
+		}
+	}
+	if first {
+		tx.ClaimAutomatic(false)
 	}
 	return keys.Ensure(tx, a)
 }

@@ -82,15 +82,18 @@ func (c *Courier) drop(address string) {
 	}
 }
 
+// Secret returns the saved password or OAuth2 sign-in of the account with that address.
+func Secret(s *secrets.Store, address string) (string, error) {
+	secret, err := s.Get(address)
+	if errors.Is(err, secrets.ErrNotFound) {
+		err = fmt.Errorf("no password is saved for %s; sign in again with: lwe login %[1]s", address)
+	}
+	return secret, err
+}
+
 // Credential returns how an account that has been set up gets its password or token.
 func Credential(s *secrets.Store, a account.Account, now func() time.Time) account.Credential {
-	load := func() (string, error) {
-		secret, err := s.Get(a.Address)
-		if errors.Is(err, secrets.ErrNotFound) {
-			err = fmt.Errorf("no password is saved for %s; sign in again with: lwe login %[1]s", a.Address)
-		}
-		return secret, err
-	}
+	load := func() (string, error) { return Secret(s, a.Address) }
 	if a.OAuth == nil {
 		return func(context.Context) (string, error) { return load() }
 	}

@@ -140,7 +140,7 @@ func (r *reading) readGroup(ctx context.Context, group []*item) error {
 			return err
 		}
 		if r.failures >= failuresInARow {
-			return errors.Join(it.err, r.flush())
+			return errors.Join(fmt.Errorf("several mails in a row could not be fetched: %w", it.err), r.flush())
 		}
 	}
 	return r.flush()
@@ -182,7 +182,7 @@ func (r *reading) complete(ctx context.Context, it *item) error {
 			it.needs = nothing
 			return nil
 		case tries == attempts, tries > 0 && it.failed > 0:
-			it.needs, it.err = nothing, fmt.Errorf("one mail could not be fetched: %w", failure)
+			it.needs, it.err = nothing, failure
 			return nil
 		}
 		got, err := r.source.get(ctx, []string{it.place}, it.needs, len(sofar))
