@@ -58,7 +58,7 @@ func (e *Engine) Doctor(ctx context.Context) []Check {
 		checks = append(checks, check("Account", "", ErrNoAccount))
 	}
 	for _, a := range accounts {
-		_, err := e.client.Vault.Get(a.Address)
+		_, err := courier.Secret(e.client.Vault, a.Address)
 		if checks = append(checks, check("Password of "+a.Address, "kept in "+e.describeAccount(a).Secrets, err)); err == nil {
 			checks = append(checks, e.probe(ctx, a, courier.Credential(e.client.Vault, a, e.Now))...)
 		}
@@ -79,6 +79,9 @@ func localChecks(tx *home.Tx) []Check {
 			}
 		}
 		checks = append(checks, check("Key of "+a.Address, fine, err))
+		for _, trouble := range courier.Troubles(tx, a) {
+			checks = append(checks, Check{Name: "Folders of " + a.Address, Detail: trouble})
+		}
 		if hold := courier.Hold(tx, a); hold != "" {
 			checks = append(checks, Check{Name: "Sending from " + a.Address, Detail: hold})
 		}

@@ -89,10 +89,13 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 	tx.SetLocal(signedIn, tx.Now.Format(time.RFC3339Nano))
 	courier.Unpause(tx, a)
 	tx.Touch(tx.AllThreads()...)
+	first := len(tx.OwnKeys()) == 0
 	if len(restored) > 0 {
-		return UseKeys(tx, a, restored)
+		if err := UseKeys(tx, a, restored); err != nil {
+			return err
+		}
 	}
-	if len(tx.OwnKeys()) == 0 {
+	if first {
 		tx.ClaimAutomatic(false)
 	}
 	return keys.Ensure(tx, a)
@@ -101,6 +104,7 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 // UseKeys gives an account the keys of a backup, and has its mailbox read again for what they open.
 func UseKeys(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error {
 	courier.Rescan(tx, a.Address)
+	tx.TellOtherDevices() // so that they settle which of them runs what is automatic
 	return keys.Restore(tx, a, restored)
 }
 

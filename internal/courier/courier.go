@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,7 +21,7 @@ import (
 type Network struct {
 	Mailbox func(context.Context, account.Account, account.Credential) (mailbox.Mailbox, error)
 	Sender  func(context.Context, account.Account, account.Credential) (outbox.Sender, error)
-	// Sleep waits for a provider's next free slot.
+	// Sleep waits for a provider's next free slot, or for an agent's next round.
 	Sleep func(context.Context, time.Duration) error
 }
 
@@ -65,6 +66,15 @@ func (c *Courier) Close() {
 	}
 }
 
+// Serve closes the connections of every account but these.
+func (c *Courier) Serve(accounts []account.Account) {
+	for address := range c.boxes {
+		if !slices.ContainsFunc(accounts, func(a account.Account) bool { return a.Address == address }) {
+			c.drop(address)
+		}
+	}
+}
+
 func (c *Courier) drop(address string) {
 	if box, open := c.boxes[address]; open {
 		_ = box.Close() // nothing is lost with a connection
@@ -72,15 +82,18 @@ func (c *Courier) drop(address string) {
 	}
 }
 
+// Secret returns the saved password or OAuth2 sign-in of the account with that address.
+func Secret(s *secrets.Store, address string) (string, error) {
+	secret, err := s.Get(address)
+	if errors.Is(err, secrets.ErrNotFound) {
+		err = fmt.Errorf("no password is saved for %s; sign in again with: lwe login %[1]s", address)
+	}
+	return secret, err
+}
+
 // Credential returns how an account that has been set up gets its password or token.
 func Credential(s *secrets.Store, a account.Account, now func() time.Time) account.Credential {
-	load := func() (string, error) {
-		secret, err := s.Get(a.Address)
-		if errors.Is(err, secrets.ErrNotFound) {
-			err = fmt.Errorf("no password is saved for %s; sign in again with: lwe login %[1]s", a.Address)
-		}
-		return secret, err
-	}
+	load := func() (string, error) { return Secret(s, a.Address) }
 	if a.OAuth == nil {
 		return func(context.Context) (string, error) { return load() }
 	}

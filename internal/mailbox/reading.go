@@ -89,7 +89,7 @@ func (r *reading) mark(marks Marks) {
 func (r *reading) flush() error {
 	batch := r.batch
 	r.batch, r.bytes = Batch{}, 0
-	if len(batch.Mails) == 0 && len(batch.Marks) == 0 {
+	if len(batch.Mails)+len(batch.Marks)+len(batch.Unopened) == 0 {
 		return nil
 	}
 	return r.take(batch)
@@ -140,7 +140,7 @@ func (r *reading) readGroup(ctx context.Context, group []*item) error {
 			return err
 		}
 		if r.failures >= failuresInARow {
-			return errors.Join(it.err, r.flush())
+			return errors.Join(fmt.Errorf("several mails in a row could not be fetched: %w", it.err), r.flush())
 		}
 	}
 	return r.flush()
@@ -182,7 +182,7 @@ func (r *reading) complete(ctx context.Context, it *item) error {
 			it.needs = nothing
 			return nil
 		case tries == attempts, tries > 0 && it.failed > 0:
-			it.needs, it.err = nothing, fmt.Errorf("one mail could not be fetched: %w", failure)
+			it.needs, it.err = nothing, failure
 			return nil
 		}
 		got, err := r.source.get(ctx, []string{it.place}, it.needs, len(sofar))
@@ -269,7 +269,9 @@ func refetch(ctx context.Context, s source, places []string) ([]Mail, error) {
 	var mails []Mail
 	for _, place := range places {
 		it := &item{place: place, needs: whole}
-		if err := r.complete(ctx, it); err != nil {
+		if err := r.complete(ctx, it); refused(err) { // Its folder cannot be opened.
+			it.err = err
+		} else if err != nil {
 			return nil, err
 		}
 		if it.raw != nil || it.err != nil {
