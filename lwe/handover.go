@@ -15,8 +15,12 @@ import (
 // describe fills in who gets what from the thread's newest step, which has not been queued yet.
 func (h *Handover) describe(tx *home.Tx, t *patterns.Thread, step patterns.Step) {
 	*h = Handover{Thread: home.Short(t.ID()), Outcome: step.Outcome, State: t.State(), Recipients: []Recipient{}}
-	steps := t.Steps()
-	newest := steps[len(steps)-1]
+	newest := t.Newest()
+	event := eventsByID(t)[newest]
+	h.Signals = event.Signals
+	for _, letter := range t.Letters(newest, tx.Values(t.ID())) {
+		h.Letters = append(h.Letters, letter.To...)
+	}
 	recipient := func(address string) *Recipient {
 		i := slices.IndexFunc(h.Recipients, func(r Recipient) bool { return r.Address == address })
 		if i < 0 {
@@ -24,9 +28,15 @@ func (h *Handover) describe(tx *home.Tx, t *patterns.Thread, step patterns.Step)
 		}
 		return &h.Recipients[i]
 	}
-	for _, opening := range step.Opens {
-		r := recipient(opening.Holder)
-		r.Tasks = append(r.Tasks, index.WithItem(t.Path().ActivityTitle(opening.Activity), opening.Item, opening.Holder))
+	for _, opened := range event.Opens {
+		if opened.Choice {
+			h.Stays = true
+			continue
+		}
+		for _, holder := range opened.Holders {
+			r := recipient(holder)
+			r.Tasks = append(r.Tasks, index.WithItem(opened.Title, opened.Item, holder))
+		}
 	}
 	for _, duty := range t.Duties(step.By) {
 		if !slices.Contains(duty.Steps, newest) || tx.Mine(duty.To) {

@@ -16,6 +16,7 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 	status := Status{
 		Thread: describeThread(tx, index.Summarise(tx, t, tx.Addresses()...), progress), Origin: originOf(tx, t),
 		History: []Step{}, Fields: overview.Fields(), Entries: overview.Entries(), Files: []File{}, Warnings: threadWarnings(tx, t),
+		Signals: signalsOf(tx, t), Timers: timersOf(tx, t, t.Tasks()...),
 		Deliveries: each(progress, func(p store.Progress) Delivery { return describeDelivery(tx, p) }),
 	}
 	for _, file := range overview.Files() {
@@ -66,6 +67,7 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 	}{
 		{event.Void, "does not count"},
 		{event.Late, "arrived late"},
+		{event.Kind == patterns.KindTakeover || event.Kind == patterns.KindDivert, "takeover"},
 		{key.Confirmed == "", "unconfirmed key"},
 		{key.State == store.KeyEarlier, "earlier key"},
 		{disputed, "disputed"},
@@ -86,6 +88,26 @@ func stepTitle(event patterns.Event) string {
 		return "Started the thread"
 	case patterns.KindElse:
 		return event.Title + ": too few components could arrive"
+	case patterns.KindSignal:
+		return fmt.Sprintf("Raised the signal %q", event.Signals[0])
+	case patterns.KindPick:
+		return event.Title + ": the wait is over"
+	case patterns.KindWithdraw:
+		return event.Title + ": withdrawn on a cancel signal"
+	case patterns.KindAsk:
+		return event.Title + ": asked " + event.Opens[0].Holders[0] + " first"
+	case patterns.KindAct:
+		return event.Title + ": " + describeAct(event)
+	case patterns.KindDivert:
+		return event.Title + ": closed by a rule"
+	case patterns.KindTakeover:
+		return event.Title + ": given to " + event.Holder + " by a rule"
+	case patterns.KindClaim:
+		return event.Title + ": claimed"
+	case patterns.KindRelease:
+		return event.Title + ": put back into its pool"
+	case patterns.KindGrant:
+		return event.Title + ": given its turn"
 	case patterns.KindRaise:
 		return "Raised a " + event.Failure
 	case patterns.KindResume:
@@ -100,6 +122,16 @@ func stepTitle(event patterns.Event) string {
 func hasRejectedKey(tx *home.Tx, step store.Step) bool {
 	key, _ := tx.Key(step.Author, step.Key)
 	return key.State == store.KeyRejected
+}
+
+func describeAct(event patterns.Event) string {
+	switch {
+	case len(event.Signals) > 0:
+		return fmt.Sprintf("a rule raised the signal %q", event.Signals[0])
+	case len(event.Letters) > 0:
+		return "a rule sent a letter to the " + event.Letters[0]
+	}
+	return "a rule sent a reminder"
 }
 
 func threadWarnings(tx *home.Tx, t *patterns.Thread) []string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
 )
 
@@ -19,6 +20,9 @@ func (e *Engine) Todo(order Order) ([]Task, error) {
 	}[order]
 	if compare == nil {
 		return nil, fmt.Errorf("%q is no order; choose from: urgency, arrival, thread", order)
+	}
+	if err := index.Wake(e.home); err != nil {
+		return nil, err
 	}
 	tasks, err := read(e, func(tx *home.Tx) ([]Task, error) { return each(tx.Todo(), describeTask), nil })
 	slices.SortStableFunc(tasks, func(a, b Task) int {
@@ -38,7 +42,7 @@ func describeTask(t store.Task) Task {
 	return Task{
 		ID: home.Short(t.ID), Thread: home.Short(t.Thread), Activity: t.Activity, State: TaskState(t.State), Have: t.Have,
 		Need: t.Need, Title: t.Title, Item: t.Item, ThreadTitle: t.ThreadTitle, From: t.From, Arrived: t.Arrived, Due: t.Due,
-		Note: t.Note,
+		Note: t.Note, Pool: t.Pool, Claimed: t.Claimed,
 	}
 }
 

@@ -51,6 +51,10 @@ type Task struct {
 	Due         time.Time `json:"due,omitzero"`
 	// Note says what a task waits for, why it is blocked, or why it has not run by itself.
 	Note string `json:"note,omitempty"`
+	// Pool says that it is offered to several people, of whom the first to claim, start or complete it has it.
+	// Claimed says that this person has, and can release it.
+	Pool    bool `json:"pool,omitempty"`
+	Claimed bool `json:"claimed,omitempty"`
 }
 
 // TaskPage is everything that the activity page shows.
@@ -62,6 +66,11 @@ type TaskPage struct {
 	// Outcomes is empty where there is one route. Suggested is the one that the task's service returned.
 	Outcomes  []string `json:"outcomes"`
 	Suggested string   `json:"suggested,omitempty"`
+	// MayAsk says that Input.Errands may be given. AskedBy is set where the task is someone's errand.
+	MayAsk  bool   `json:"may_ask,omitempty"`
+	AskedBy string `json:"asked_by,omitempty"`
+	// Timers says what happens at which time if the task is not done, and whose computer has to be on for that.
+	Timers []string `json:"timers,omitempty"`
 	// Folder is set once the task has started.
 	Folder string `json:"folder,omitempty"`
 	// Fields and Entries hold the same values: as one JSON value, and as a form.
@@ -140,6 +149,8 @@ type Input struct {
 	Comment string              `json:"comment,omitempty"`
 	// Attach holds paths of files to add under their own names.
 	Attach []string `json:"attach,omitempty"`
+	// Errands sends the document to these people in turn instead of completing the task, which then comes back.
+	Errands []patterns.Errand `json:"errands,omitempty"`
 }
 
 // Form is a task's fields with a person's input applied.
@@ -182,4 +193,9 @@ type Handover struct {
 	// State is the thread's afterwards, as far as this client knows.
 	State      patterns.State `json:"state"`
 	Recipients []Recipient    `json:"recipients"`
+	// Letters holds the addresses that get an ordinary letter, and Signals the signals that are raised.
+	Letters []string `json:"letters,omitempty"`
+	Signals []string `json:"signals,omitempty"`
+	// Stays says that a copy of the document stays with this person, until a signal or a time decides its way.
+	Stays bool `json:"stays,omitempty"`
 }

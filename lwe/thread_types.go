@@ -34,6 +34,20 @@ type OpenTask struct {
 	Due      time.Time `json:"due,omitzero"`
 	// Task is its id if this person holds it.
 	Task string `json:"task,omitempty"`
+	// Waits says what it waits for and from whom, if it is blocked or is a deferred choice. A choice is on nobody's
+	// to-do list: the document stays with its holder until a signal comes, or until Due.
+	Waits string `json:"waits,omitempty"`
+	// Pool says that the task is offered to several people, and is listed once for each.
+	Pool bool `json:"pool,omitempty"`
+}
+
+// Signal is a signal that this person may raise.
+type Signal struct {
+	Name string `json:"name"`
+	// Roles are those whose people it names.
+	Roles []patterns.Role `json:"-"`
+	// Awaited says that something waits for it now.
+	Awaited bool `json:"awaited"`
 }
 
 // Status is what this client knows of a thread.
@@ -51,6 +65,9 @@ type Status struct {
 	Failures   []Failure  `json:"failures,omitempty"`
 	SetAside   []SetAside `json:"set_aside,omitempty"`
 	Deliveries []Delivery `json:"deliveries"`
+	Signals    []Signal   `json:"signals"`
+	// Timers says what is to happen at which time, and whose computer has to be on for that.
+	Timers []string `json:"timers,omitempty"`
 	// Warnings say what keeps the picture from being whole, such as missing steps or purged parts.
 	Warnings []string `json:"warnings,omitempty"`
 }

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"slices"
-	"sort"
 	"strconv"
 	"time"
 
@@ -35,7 +34,7 @@ type chores struct {
 // Chore drafts the next step that the clerk has to take. If there is none, it returns when there will be one, if
 // nothing else happens, or the zero time.
 func (t *Thread) Chore(clerk Clerk) (step Step, found bool, next time.Time) {
-	if t.path == nil || !t.path.hasChores || t.blocked() != "" {
+	if !t.HasChores() || t.blocked() != "" {
 		return step, false, next
 	}
 	c := &chores{Clerk: clerk, thread: t, present: t.present()}
@@ -49,7 +48,9 @@ func (t *Thread) Chore(clerk Clerk) (step Step, found bool, next time.Time) {
 	return step, false, c.next
 }
 
-// hasChores reports whether a path has anything that a clerk acts on.
+// HasChores reports whether the path has anything that a clerk acts on.
+func (t *Thread) HasChores() bool { return t.path != nil && t.path.hasChores }
+
 func hasChores(p *model.Path) bool {
 	return slices.ContainsFunc(p.Activities, func(a model.Activity) bool {
 		cancels := false
@@ -199,12 +200,9 @@ func (c *chores) occasions(t *task, number int, rule model.Rule) []Step {
 
 // dueOccasion returns the latest repeat that is due. Those that were missed while the computer was off are not made up.
 func (c *chores) dueOccasion(t *task, number int, rule model.Rule) []Step {
-	clock, repeats := c.thread.clockOf(t, c.Values), 1
-	if rule.Every != "" {
-		repeats = maxRepeats
-	}
-	passed := sort.Search(repeats, func(repeat int) bool { return clock.firing(rule, repeat).After(c.Now) })
-	if passed < repeats {
+	clock := c.thread.clockOf(t, c.Values)
+	passed := clock.passed(rule, c.Now)
+	if passed < repeatsOf(rule) {
 		c.reached(clock.firing(rule, passed))
 	}
 	occasion := Step{Rule: number, Repeat: passed - 1}

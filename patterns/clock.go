@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"sort"
 	"strings"
 	"time"
 	_ "time/tzdata" // a path's time zone must be known on every system
@@ -95,6 +96,18 @@ func (c clock) firing(rule model.Rule, repeat int) time.Time {
 		at = every.From(at, repeat, holidays)
 	}
 	return at
+}
+
+// passed returns how many of a rule's firings lie at or before now.
+func (c clock) passed(rule model.Rule, now time.Time) int {
+	return sort.Search(repeatsOf(rule), func(repeat int) bool { return c.firing(rule, repeat).After(now) })
+}
+
+func repeatsOf(rule model.Rule) int {
+	if rule.Every == "" {
+		return 1
+	}
+	return maxRepeats
 }
 
 // Due returns when the task is due, or when a choice takes the route of its time, or else the zero time.

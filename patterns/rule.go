@@ -75,7 +75,7 @@ func (c *cut) ruleHolds(t *task, step Step, action model.Action, epoch int) erro
 	switch {
 	case !caused, step.Epoch != epoch, step.Outcome != "", c.fired(t, step),
 		rule.Do != action && (rule.Do != model.Remind || action != model.Tell),
-		step.Repeat < 0 || step.Repeat >= maxRepeats || step.Repeat > 0 && rule.Every == "":
+		step.Repeat < 0 || step.Repeat >= repeatsOf(rule):
 		return broken
 	case step.By != c.runner(t, rule):
 		return fmt.Errorf("that rule of %q is for the LWE of %s to run, not of %s", t.title(), c.runner(t, rule), step.By)

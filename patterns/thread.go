@@ -179,6 +179,9 @@ func (t *Thread) Steps() []string {
 	return ids
 }
 
+// Newest returns the valid step that was added last.
+func (t *Thread) Newest() string { return t.nodes[len(t.nodes)-1].id }
+
 // Ancestry returns a valid step's ancestors and the step itself.
 func (t *Thread) Ancestry(id string) []string {
 	var ids []string

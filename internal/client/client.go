@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/courier"
 	"example.org/lwe/internal/desk"
 	"example.org/lwe/internal/discover"
@@ -64,6 +65,7 @@ func settle(tx *home.Tx, id string) {
 	t := tx.Thread(id)
 	dispute.Raise(tx, t)
 	index.Refresh(tx, t)
+	clerk.Schedule(tx, t)
 	exchange.Plan(tx, t)
 }
 

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"example.org/lwe/internal/account"
+	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/courier"
 	"example.org/lwe/internal/exchange"
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
 )
 
@@ -168,8 +170,7 @@ func (r *rounding) work(ctx context.Context) error {
 		return err
 	}
 	if caughtUp {
-		ran, err := r.Desk.RunAutomatic(ctx)
-		if r.report.Ran += ran; err != nil {
+		if err := r.runAutomatic(ctx, fetched); err != nil {
 			return err
 		}
 	}
@@ -185,4 +186,24 @@ func (r *rounding) work(ctx context.Context) error {
 		}
 		return nil
 	})
+}
+
+// maxTurns bounds how often chores and automatic tasks may set each other off in one round.
+const maxTurns = 200
+
+// runAutomatic does chores and automatic tasks in turn, since either can lead to the other.
+func (r *rounding) runAutomatic(ctx context.Context, fetched bool) error {
+	for range maxTurns {
+		if err := index.Wake(r.Home); err != nil {
+			return err
+		}
+		if _, err := clerk.Run(r.Home, fetched); err != nil {
+			return err
+		}
+		ran, err := r.Desk.RunAutomatic(ctx)
+		if r.report.Ran += ran; err != nil || ran == 0 {
+			return err
+		}
+	}
+	return nil
 }

@@ -23,6 +23,7 @@ func (d *Desk) Begin(path *patterns.Path, starting StartingFiles, as string, in 
 		return "", err
 	}
 	e := &entry{sheet: path.Begin(starter)}
+	in.Errands = nil
 	for _, name := range slices.Sorted(maps.Keys(starting)) {
 		content, err := d.readStarting(starting[name])
 		if err != nil {

@@ -87,8 +87,9 @@ func (d *Desk) withdraw(work store.Work) error {
 	}
 	defer unlock()
 	work, err = home.Read(d.home, func(tx *home.Tx) (store.Work, error) {
-		work, _ := tx.Work(work.Task)
-		return work, nil
+		// It may have been dealt with, or claimed again, before the lock was free.
+		ended := slices.DeleteFunc(tx.EndedWork(), func(other store.Work) bool { return other.Task != work.Task })
+		return append(ended, store.Work{})[0], nil
 	})
 	if err != nil || work.Folder == "" {
 		return err

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/workspace"
@@ -52,6 +53,9 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 	before := job.Sheet.Entries()
 	e := &entry{sheet: job.Sheet, files: files}
 	if err := errors.Join(e.apply(in), d.fileProblems(job, e.files)); err != nil {
+		return err
+	}
+	if err := d.runClosing(ctx, job, e, len(in.Errands) > 0); err != nil {
 		return err
 	}
 	typed := changedFields(before, job.Sheet.Entries())
@@ -123,7 +127,7 @@ func (d *Desk) takeFiles(by string, files []workspace.File) (*writing, error) {
 	w := &writing{by: by, files: map[string]string{}}
 	for _, file := range files {
 		content := file.Content
-		if file.Source != "" {
+		if file.Source != "" && file.Final.Sum == "" {
 			var err error
 			if content, err = d.copyIn(file.Source); err != nil {
 				return nil, err
@@ -132,7 +136,9 @@ func (d *Desk) takeFiles(by string, files []workspace.File) (*writing, error) {
 		if !file.Attached {
 			file.Content = content
 		}
-		w.recorded = append(w.recorded, file.WorkFile)
+		if w.recorded = append(w.recorded, file.WorkFile); file.Final.Sum != "" {
+			content = file.Final
+		}
 		switch {
 		case file.Gone && (file.Arrived != "" || file.Contended):
 			w.files[file.Name] = ""
@@ -158,7 +164,7 @@ func (d *Desk) copyIn(name string) (store.Content, error) {
 
 // draft turns a sheet and the rest of the input into a step.
 func (w *writing) draft(sheet *patterns.Sheet, in store.Draft, trial bool, keep func(string, patterns.Value) string) (patterns.Step, error) {
-	decision := patterns.Decision{Outcome: in.Outcome, Roles: in.Roles, Files: w.files, Trial: trial}
+	decision := patterns.Decision{By: w.by, Errands: in.Errands, Outcome: in.Outcome, Roles: in.Roles, Files: w.files, Trial: trial}
 	if len(in.Comment) > maxComment {
 		return patterns.Step{}, fmt.Errorf("the comment is longer than %d KB; put it in a file", maxComment>>10)
 	}
@@ -184,7 +190,7 @@ func (w *writing) record(tx *home.Tx, sheet *patterns.Sheet, in store.Draft, obs
 			written = append(written, part)
 		}
 	}
-	t, err := tx.Record(step, written)
+	t, err := clerk.Record(tx, step, written)
 	if err == nil && observe != nil {
 		observe(tx, t, step)
 	}
@@ -215,7 +221,7 @@ func (d *Desk) Preview(id string, in store.Draft, observe Observer) error {
 			sum, _ := store.Sum(strings.NewReader(part))
 			return sum
 		}
-		w := &writing{files: map[string]string{}}
+		w := &writing{by: job.Line.Holder, files: map[string]string{}}
 		for _, file := range e.files {
 			if change := file.Change(); change == "removed" {
 				w.files[file.Name] = ""

@@ -54,6 +54,7 @@ func (j *Job) refresh(tx *home.Tx) (err error) {
 	if j.Task, err = t.Task(j.Line.ID); err != nil {
 		return err
 	}
+	j.Task.Holder = j.Line.Holder // one of a pool
 	if j.Sheet, err = t.Sheet(j.Line.ID, j.Work.Used, tx.Values(t.ID())); err != nil {
 		return err
 	}
@@ -101,6 +102,9 @@ func lockFor(short string) string { return "task-" + short[:1] }
 
 // withJob loads a task under its lock.
 func (d *Desk) withJob(ctx context.Context, id string, work func(*Job) error) error {
+	if err := index.Wake(d.home); err != nil {
+		return err
+	}
 	line, err := home.Read(d.home, func(tx *home.Tx) (store.Task, error) { return tx.FindTask(id) })
 	if err != nil {
 		return err
@@ -145,8 +149,11 @@ func (d *Desk) saveWork(job *Job) error {
 			return err
 		}
 		tx.SaveWork(job.Work)
-		if !job.Started {
-			tx.Touch(job.Line.Thread)
+		if job.Started {
+			return nil
+		}
+		if tx.Touch(job.Line.Thread); job.Line.Pool {
+			return move(tx, patterns.KindClaim, job)
 		}
 		return nil
 	})

@@ -20,6 +20,7 @@ type sources struct {
 	path     *patterns.Path
 	base     *patterns.Sheet
 	branches []patterns.Branch
+	runs     []patterns.ServiceRun
 }
 
 func loadSources(tx *home.Tx, job *Job) (*sources, error) {
@@ -32,6 +33,7 @@ func loadSources(tx *home.Tx, job *Job) (*sources, error) {
 			s.contents[need.Version] = tx.Content(job.Line.Thread, need.Version)
 		}
 	}
+	s.runs = tx.Thread(job.Line.Thread).ServiceRuns(job.Line.ID, tx.Now, tx.Values(job.Line.Thread))
 	if job.Task.Merge != "" {
 		s.base, s.branches = job.Sheet.Branches()
 	}
@@ -62,14 +64,20 @@ func (d *Desk) prepare(ctx context.Context, job *Job) error {
 		job.Work.Files = append(job.Work.Files, laid)
 	}
 	if job.Task.Merge != "" {
-		if _, err := d.runService(ctx, job, src, job.Task.Merge, true); err != nil {
+		if _, err := d.runService(ctx, job, src, job.Task.Merge, asMerger); err != nil {
 			return err
 		}
 	}
 	if job.Task.Service != "" {
-		if job.Work.Suggested, err = d.runService(ctx, job, src, job.Task.Service, false); err != nil {
+		if job.Work.Suggested, err = d.runService(ctx, job, src, job.Task.Service, asOwn); err != nil {
 			return err
 		}
+	}
+	for _, run := range src.runs {
+		if _, err := d.runService(ctx, job, src, run.Service, asRule); err != nil {
+			return err
+		}
+		job.Work.Ran = append(job.Work.Ran, run.Occasion)
 	}
 	job.Work.Fields = changedFields(before, job.Sheet.Entries())
 	nameOnDisk(job.Work.Files)

@@ -13,14 +13,74 @@ import (
 	"example.org/lwe/internal/merge"
 	"example.org/lwe/internal/sandbox"
 	"example.org/lwe/internal/store"
+	"example.org/lwe/internal/workspace"
 	"example.org/lwe/patterns"
 )
 
 // maxServiceRead is the sandbox's own limit on one file, applied before the file is read.
 const maxServiceRead = 32 << 20
 
+// purpose says why a service runs.
+type purpose int
+
+const (
+	asOwn purpose = iota
+	asMerger
+	asRule
+)
+
+// runClosing runs the services that rules have called for since the task started, and those for its completion, on
+// the document as the holder leaves it. The folder is not changed.
+func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, asking bool) error {
+	var services []string
+	src := &sources{}
+	if err := d.home.View(func(tx *home.Tx) error {
+		t := tx.Thread(job.Line.Thread)
+		for _, run := range t.ServiceRuns(job.Line.ID, tx.Now, tx.Values(t.ID())) {
+			if !slices.Contains(job.Work.Ran, run.Occasion) {
+				services = append(services, run.Service)
+			}
+		}
+		src.path = t.Path()
+		return nil
+	}); err != nil || job.Task.Short {
+		return err
+	}
+	if !asking {
+		services = append(services, job.Sheet.ClosingServices()...)
+	}
+	if len(services) == 0 {
+		return nil
+	}
+	closing := *job
+	closing.Work.Files = nil
+	for i := range e.files {
+		file, err := &e.files[i], error(nil)
+		if file.Source != "" {
+			if file.Content, err = d.copyIn(file.Source); err != nil {
+				return err
+			}
+		}
+		if closing.Work.Files = append(closing.Work.Files, file.WorkFile); file.Gone {
+			closing.Work.Files[i].Content = store.Content{}
+		}
+	}
+	for _, service := range services {
+		if _, err := d.runService(ctx, &closing, src, service, asRule); err != nil {
+			return err
+		}
+	}
+	for i, result := range closing.Work.Files {
+		if i == len(e.files) {
+			e.files = append(e.files, workspace.File{WorkFile: store.WorkFile{Name: result.Name}})
+		}
+		e.files[i].Final, e.files[i].Gone = result.Content, result.Content.Sum == ""
+	}
+	return nil
+}
+
 // runService runs one of the path's services on the job's sheet and files, and returns the outcome that it names.
-func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name string, merging bool) (string, error) {
+func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name string, as purpose) (string, error) {
 	script := "services/" + name + ".lua"
 	task, err := json.Marshal(struct {
 		Thread   string `json:"thread"`
@@ -35,7 +95,7 @@ func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name stri
 		Name: script, Source: src.path.Service(name), Doc: docOf(job.Sheet), Task: task,
 		Files: &serviceFiles{home: d.home, files: &job.Work.Files, mayWrite: job.Sheet.MayWrite},
 	}
-	if merging {
+	if as == asMerger {
 		run.Merge = &sandbox.MergeInput{Base: src.branch(patterns.Branch{Sheet: src.base})}
 		for _, branch := range src.branches {
 			run.Merge.Branches = append(run.Merge.Branches, src.branch(branch))
@@ -54,7 +114,7 @@ func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name stri
 	if err == nil {
 		err = job.Sheet.Absorb(before, after)
 	}
-	if err == nil && !merging && (result.Outcome != "" || job.Task.Auto) {
+	if err == nil && as == asOwn && (result.Outcome != "" || job.Task.Auto) {
 		result.Outcome, err = job.Task.Outcome(result.Outcome)
 	}
 	if err != nil {

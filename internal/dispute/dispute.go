@@ -29,7 +29,7 @@ func Raise(tx *home.Tx, t *patterns.Thread) {
 		}
 	}
 	for _, task := range tx.TasksOf(t.ID()) {
-		if _, started := tx.Work(task.ID); started && t.Lost(task.ID) != "" && !t.Completed(task.ID) {
+		if _, started := tx.Work(task.ID); started && t.Lost(task.ID) != "" && !t.Completed(task.ID, tx.Addresses()) {
 			raise(patterns.FailureConflict, t.Lost(task.ID),
 				"an earlier task was completed twice, and "+me+" had started on \""+task.Title+"\", which is withdrawn")
 		}

@@ -54,7 +54,13 @@ func (r Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later tim
 	busy := map[store.Pair]bool{}
 	for _, unsent := range tx.UnsentLetters() {
 		pair := store.Pair{Sender: unsent.Sender, Peer: unsent.Peer}
-		if busy[pair] = true; r.covers(pair) && (!r.Patient || !unsent.RetryAt.After(tx.Now)) {
+		covered := r.covers(pair)
+		if unsent.Plain {
+			covered = slices.Contains(r.Senders, pair.Sender) && !r.Filing && !r.Tried[pair]
+		} else {
+			busy[pair] = true
+		}
+		if covered && (!r.Patient || !unsent.RetryAt.After(tx.Now)) {
 			unsent.Content = tx.Load(unsent.Content)
 			return &unsent, nil, later
 		}

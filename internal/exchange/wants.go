@@ -78,7 +78,7 @@ func (w *wantList) addParts() {
 		}
 	}
 	for _, task := range t.Tasks() {
-		if !tx.Mine(task.Holder) {
+		if !tx.Mine(task.Holder) || task.Choice {
 			continue
 		}
 		sheet, err := index.Sheet(tx, t, task.ID)

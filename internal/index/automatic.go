@@ -23,7 +23,7 @@ func hindrance(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patte
 	if !tx.AutomaticHere() {
 		return lead + " on another of your devices; to have this one do it: lwe agent --automatic"
 	}
-	if task.Short && tx.Engaged(t) {
+	if (task.Short || task.Subflow && task.Service+task.Merge == "") && tx.Engaged(t) {
 		return "" // no script runs, and the route is the path's own
 	}
 	// The starter supplied the services, whoever the path makes the owner.

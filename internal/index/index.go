@@ -28,19 +28,21 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 	summary := Summarise(tx, t, tx.Addresses()...)
 	tx.SaveSummary(summary)
 	var open []string
+	var alarm time.Time
 	for _, task := range t.Tasks() {
-		if tx.Mine(task.Holder) {
-			open = append(open, task.ID)
-			tx.SaveTask(describe(tx, t, task, summary.Title))
-		}
-	}
-	for _, line := range tx.TasksOf(t.ID()) {
-		if slices.Contains(open, line.ID) {
+		if !tx.Mine(task.Holder) || task.Choice || slices.Contains(open, task.ID) {
 			continue
 		}
-		tx.RemoveTask(line)
-		if _, why := t.Task(line.ID); why != nil && !t.Completed(line.ID) && line.State != Waiting {
-			tx.Notify(store.Notice{Once: "withdrawn " + line.ID, Thread: t.ID(), Text: "Your task " + why.Error() + "."})
+		if from := holdUntil(tx, t, &task); !from.IsZero() && (alarm.IsZero() || from.Before(alarm)) {
+			alarm = from
+		}
+		open = append(open, task.ID)
+		tx.SaveTask(describe(tx, t, task, summary.Title))
+	}
+	tx.SetAlarm(t.ID(), store.ForTodo, alarm)
+	for _, line := range tx.TasksOf(t.ID()) {
+		if !slices.Contains(open, line.ID) {
+			withdraw(tx, t, line)
 		}
 	}
 	for _, failure := range t.Failures() {
@@ -56,6 +58,46 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 	schedulePurge(tx, t, summary)
 }
 
+// holdUntil blocks a task whose time has not come, and returns that time.
+func holdUntil(tx *home.Tx, t *patterns.Thread, task *patterns.Task) time.Time {
+	from := t.NotBefore(*task, tx.Values(t.ID()))
+	if !from.After(tx.Now) {
+		return time.Time{}
+	}
+	if task.Blocked == "" {
+		task.Blocked = "it may not start before " + Moment(from)
+	}
+	return from
+}
+
+// Moment words a time.
+func Moment(at time.Time) string { return at.Format("Mon 2 Jan 2006, 15:04 (-07:00)") }
+
+// Wake brings the tasks whose time has come up to date.
+func Wake(h *home.Home) error {
+	alarmed, err := home.Read(h, func(tx *home.Tx) ([]string, error) { return tx.Alarmed(store.ForTodo, tx.Now), nil })
+	if err != nil || len(alarmed) == 0 {
+		return err
+	}
+	return h.Update(func(tx *home.Tx) error {
+		tx.Touch(alarmed...)
+		return nil
+	})
+}
+
+// withdraw takes a task off the list, and says why unless the person never had it to themselves, or did it.
+func withdraw(tx *home.Tx, t *patterns.Thread, line store.Task) {
+	tx.RemoveTask(line)
+	if line.State == Waiting || line.Pool || t.Completed(line.ID, tx.Addresses()) {
+		return
+	}
+	task, why := t.Task(line.ID)
+	if why == nil {
+		why = fmt.Errorf("%q is now with %s", line.Title, task.Holder)
+	}
+	tx.Notify(store.Notice{Once: "withdrawn " + line.ID, Thread: t.ID(), Text: "Your task " + why.Error() + "."})
+}
+
 // Summarise returns a thread's line as the given people may read it.
 func Summarise(tx *home.Tx, t *patterns.Thread, readers ...string) store.Summary {
 	values := tx.Values(t.ID())
@@ -67,11 +109,12 @@ func Summarise(tx *home.Tx, t *patterns.Thread, readers ...string) store.Summary
 		summary.Result = t.Result()
 	}
 	for _, task := range t.Tasks() {
+		holdUntil(tx, t, &task)
 		open := store.OpenTask{
 			Activity: task.Activity, Holder: task.Holder, Title: task.Title, Item: Item(task.Item, task.Holder),
-			Since: task.Opened, Due: t.Due(task, values),
+			Since: task.Opened, Due: t.Due(task, values), Waits: task.Blocked, Pool: task.Pool,
 		}
-		if tx.Mine(task.Holder) {
+		if tx.Mine(task.Holder) && !task.Choice {
 			open.Task = home.Short(task.ID)
 		}
 		summary.Open = append(summary.Open, open)
@@ -115,7 +158,7 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 	line := store.Task{
 		Short: home.TaskKey(task.ID), Thread: t.ID(), ID: task.ID, Activity: task.Activity, State: Ready, Title: task.Title,
 		Item: Item(task.Item, task.Holder), ThreadTitle: threadTitle, From: t.Starter(), Arrived: task.Opened,
-		Due: t.Due(task, tx.Values(t.ID())), Need: task.Need,
+		Due: t.Due(task, tx.Values(t.ID())), Need: task.Need, Holder: task.Holder, Pool: task.Pool, Claimed: task.Claimed,
 	}
 	sheet, err := Sheet(tx, t, task.ID)
 	if tx.Fail(err); err != nil {

@@ -28,6 +28,8 @@ type OpenTask struct {
 	Since    time.Time `json:"since"`
 	Due      time.Time `json:"due,omitzero"`
 	Task     string    `json:"task,omitempty"`
+	Waits    string    `json:"waits,omitempty"`
+	Pool     bool      `json:"pool,omitempty"`
 }
 
 // SaveSummary replaces a thread's line.
@@ -59,6 +61,9 @@ type Task struct {
 	Arrived     time.Time `json:"arrived"`
 	Due         time.Time `json:"due,omitzero"`
 	Note        string    `json:"note,omitempty"`
+	Holder      string    `json:"holder"`
+	Pool        bool      `json:"pool,omitempty"`
+	Claimed     bool      `json:"claimed,omitempty"`
 }
 
 func (t *Task) columns() []any { return []any{&t.Short, &t.Thread, &t.ID, &t.Automatic, jsonOf(t)} }

@@ -154,8 +154,8 @@ func (tx *Tx) Progress(thread string) []Progress {
 
 // CountQueued counts the people for whom a step or part waits to be sent.
 func (tx *Tx) CountQueued() int {
-	return scalar[int](tx, `SELECT count(DISTINCT peer) FROM ledger JOIN links USING (thread, peer)
-		WHERE state < 3 AND state < 2 AND peer != sender`)
+	return scalar[int](tx, `SELECT count(*) FROM (SELECT peer FROM ledger JOIN links USING (thread, peer)
+		WHERE state < 3 AND state < 2 AND peer != sender UNION SELECT peer FROM letters WHERE sent = 0 AND plain)`)
 }
 
 // Want is a step or part that the person lacks.
@@ -200,6 +200,7 @@ func (tx *Tx) NextTimer(now time.Time) time.Time {
 		SELECT min(resend_at) AS t FROM links WHERE resend_at > 0 AND resend_at > ?1
 		UNION ALL SELECT min(due) FROM wants WHERE due > 0 AND due > ?1
 		UNION ALL SELECT min(retry_at) FROM letters WHERE sent = 0 AND retry_at > ?1
+		UNION ALL SELECT min(due) FROM alarms WHERE due > ?1
 		UNION ALL SELECT min(due) FROM doubtful WHERE due > ?1
 		UNION ALL SELECT min(purge_at) FROM threads WHERE purge_at > 0 AND NOT purged AND purge_at > ?1)`, at(now)))
 	return next

@@ -58,7 +58,9 @@ type Letter struct {
 	// Items maps threads to the steps and parts in it.
 	Items map[string][]string
 	// Asked says that the person themselves asked for it, as for an invitation or a shared path.
-	Asked   bool
+	Asked bool
+	// Plain says that it is an ordinary mail, which goes by SMTP even to the person themselves.
+	Plain   bool
 	Content Content
 	Made    time.Time
 	Tries   int
@@ -69,7 +71,7 @@ type Letter struct {
 func (l *Letter) columns() []any {
 	return []any{
 		&l.ID, &l.Sender, &l.Peer, jsonOf(&l.Items), &l.Asked, &l.Content.Sum, &l.Content.Size, micros{&l.Made}, &l.Tries,
-		micros{&l.RetryAt}, micros{&l.Sent},
+		micros{&l.RetryAt}, micros{&l.Sent}, &l.Plain,
 	}
 }
 
@@ -80,8 +82,8 @@ func (tx *Tx) SaveLetter(l Letter) {
 	} else {
 		tx.exec("INSERT OR IGNORE INTO released VALUES (?)", l.Content.Sum)
 	}
-	tx.exec("INSERT OR REPLACE INTO letters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.ID, l.Sender, l.Peer, jsonOf(&l.Items),
-		l.Asked, l.Content.Sum, l.Content.Size, at(l.Made), l.Tries, at(l.RetryAt), at(l.Sent))
+	tx.exec("INSERT OR REPLACE INTO letters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.ID, l.Sender, l.Peer, jsonOf(&l.Items),
+		l.Asked, l.Content.Sum, l.Content.Size, at(l.Made), l.Tries, at(l.RetryAt), at(l.Sent), l.Plain)
 }
 
 // RemoveLetter forgets a letter that will not be sent.
@@ -108,7 +110,7 @@ func (tx *Tx) UnsentLetters() []Letter {
 // SentSince returns the times at which an address has sent mail since the given one.
 func (tx *Tx) SentSince(sender string, since time.Time) []time.Time {
 	return list(tx, func(t *time.Time) []any { return []any{micros{t}} },
-		"SELECT sent FROM letters WHERE sent > ? AND sender = ? AND peer != sender", at(since), sender)
+		"SELECT sent FROM letters WHERE sent > ? AND sender = ? AND (plain OR peer != sender)", at(since), sender)
 }
 
 // ForgetLetters forgets the letters sent before a time.

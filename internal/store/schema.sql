@@ -55,6 +55,8 @@ CREATE TABLE tasks (
 CREATE INDEX tasks_thread ON tasks (thread);
 CREATE TABLE work (task TEXT PRIMARY KEY, thread TEXT NOT NULL, short TEXT NOT NULL, work TEXT NOT NULL);
 CREATE TABLE work_contents (task TEXT NOT NULL, sum TEXT NOT NULL, PRIMARY KEY (sum, task)) WITHOUT ROWID;
+CREATE TABLE alarms (thread TEXT NOT NULL, alarm TEXT NOT NULL, due INTEGER NOT NULL, PRIMARY KEY (thread, alarm)) WITHOUT ROWID;
+CREATE INDEX alarms_due ON alarms (due);
 CREATE TABLE faults (task TEXT PRIMARY KEY, thread TEXT NOT NULL, fault TEXT NOT NULL);
 
 -- The outbox. A link is this person's dealings with one peer in one thread; the ledger holds each step and part of it.
@@ -79,7 +81,7 @@ CREATE INDEX wants_due ON wants (due) WHERE due > 0;
 CREATE TABLE letters (
     id TEXT PRIMARY KEY, sender TEXT NOT NULL, peer TEXT NOT NULL, items TEXT NOT NULL, asked INTEGER NOT NULL,
     sum TEXT NOT NULL, size INTEGER NOT NULL, made INTEGER NOT NULL, tries INTEGER NOT NULL,
-    retry_at INTEGER NOT NULL, sent INTEGER NOT NULL);
+    retry_at INTEGER NOT NULL, sent INTEGER NOT NULL, plain INTEGER NOT NULL);
 CREATE INDEX letters_sent ON letters (sent, sender);
 
 -- The mailbox: how far it has been read, and LWE's own mails that are still to be filed or looked at again.

@@ -19,7 +19,9 @@ type Work struct {
 	Fields    map[string]patterns.Value `json:"fields,omitempty"`
 	Suggested string                    `json:"suggested,omitempty"`
 	Files     []WorkFile                `json:"files,omitempty"`
-	Draft     Draft                     `json:"draft,omitzero"`
+	// Ran names the occasions on which rules have run their services.
+	Ran   []string `json:"ran,omitempty"`
+	Draft Draft    `json:"draft,omitzero"`
 }
 
 // WorkFile is a file as it was laid in a task's folder.
@@ -51,6 +53,7 @@ type Draft struct {
 	Roles   map[string][]string `json:"roles,omitempty"`
 	Comment string              `json:"comment,omitempty"`
 	Attach  []string            `json:"attach,omitempty"`
+	Errands []patterns.Errand   `json:"errands,omitempty"`
 }
 
 // Contents returns every content of the work, for the caller to read or replace.
@@ -72,9 +75,10 @@ func (tx *Tx) Work(task string) (Work, bool) {
 	return first(list(tx, (*Work).columns, "SELECT * FROM work WHERE task = ?", task))
 }
 
-// EndedWork returns the work on tasks that are no longer on the to-do list.
+// EndedWork returns the work on tasks that are no longer on the to-do list, or are back in their pool.
 func (tx *Tx) EndedWork() []Work {
-	return list(tx, (*Work).columns, "SELECT * FROM work WHERE short NOT IN (SELECT short FROM tasks) ORDER BY short")
+	return list(tx, (*Work).columns,
+		"SELECT * FROM work WHERE short NOT IN (SELECT short FROM tasks WHERE summary ->> 'pool' IS NULL) ORDER BY short")
 }
 
 // SaveWork adds or changes the work on a task.

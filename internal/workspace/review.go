@@ -61,6 +61,8 @@ type File struct {
 	Source string
 	// Attached says that Source lies outside the folder.
 	Attached bool
+	// Final, if set, is what a service made of it at the last, and replaces what is in the folder.
+	Final store.Content
 	// Gone says that it is not in the folder.
 	Gone bool
 	// Unsettled says that its clash still needs the holder.

@@ -1,0 +1,92 @@
+// Package clerk takes the steps that a client takes without its person: granting cancel signals and locks, deciding
+// deferred choices and running rules. It also posts the letters that any step sends.
+package clerk
+
+import (
+	"fmt"
+	"time"
+
+	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
+)
+
+const (
+	// maxChores is how many steps are taken in a row in one thread, before its rules are taken to feed each other
+	// without end. They then rest for a day.
+	maxChores = 100
+	rest      = 24 * time.Hour
+)
+
+func resting(thread string) string { return "resting " + thread }
+
+// next returns the next chore of any of the person's addresses, or when there will be one. A stranger's thread has none.
+func next(tx *home.Tx, t *patterns.Thread, informed bool) (step patterns.Step, found bool, wake time.Time) {
+	if !t.HasChores() || !tx.Engaged(t) {
+		return step, false, wake
+	}
+	if until := tx.Time(resting(t.ID())); until.After(tx.Now) {
+		return step, false, until
+	}
+	for _, me := range tx.Addresses() {
+		step, found, at := t.Chore(patterns.Clerk{
+			Person: me, Now: tx.Now, Values: tx.Values(t.ID()), Automatic: tx.AutomaticHere(), Informed: informed,
+			Started: func(task string) bool {
+				_, started := tx.Work(task)
+				return started
+			},
+		})
+		if found {
+			return step, true, tx.Now
+		}
+		wake = earlier(wake, at)
+	}
+	return step, false, wake
+}
+
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// Schedule notes when the thread next has a chore.
+func Schedule(tx *home.Tx, t *patterns.Thread) {
+	if t.HasChores() {
+		_, _, wake := next(tx, t, false)
+		tx.SetAlarm(t.ID(), store.ForChores, wake)
+	}
+}
+
+// Run does the chores that are due, and returns how many. Informed says that the mail has just been read.
+func Run(h *home.Home, informed bool) (done int, err error) {
+	threads, err := home.Read(h, func(tx *home.Tx) ([]string, error) { return tx.Alarmed(store.ForChores, tx.Now), nil })
+	for _, thread := range threads {
+		n, err := home.Change(h, func(tx *home.Tx) (int, error) { return runThread(tx, thread, informed) })
+		if done += n; err != nil {
+			return done, err
+		}
+	}
+	return done, err
+}
+
+func runThread(tx *home.Tx, thread string, informed bool) (int, error) {
+	t := tx.Thread(thread)
+	defer func() { Schedule(tx, t) }()
+	for done := range maxChores + len(t.Tasks()) {
+		step, found, _ := next(tx, t, informed)
+		if !found {
+			return done, nil
+		}
+		var err error
+		if _, err = Record(tx, step, nil); err != nil {
+			return 0, err
+		}
+	}
+	tx.SetTime(resting(thread), tx.Now.Add(rest))
+	tx.Notify(store.Notice{Once: "runaway " + thread, Thread: thread, Problem: true, Text: fmt.Sprintf(
+		"The rules of a thread have acted %d times in a row, which looks like a loop without an end. They rest for a day; "+
+			"the owner, %s, can cancel the thread.", maxChores, t.Owner())})
+	return maxChores, nil
+}
