@@ -49,7 +49,7 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 		Task: describeTask(job.Line), Instructions: job.Task.Instructions, Origin: originOf(tx, t),
 		Outcomes: append([]string{}, job.Task.Outcomes...), Suggested: job.Work.Suggested, Fields: sheet.Fields(),
 		Entries: sheet.Entries(), Roles: sheet.Roles(), MayAdd: sheet.FilePatterns(), Draft: Input(job.Work.Draft),
-		MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),
+		Announce: job.Task.Claimed || len(tx.Alarmed(store.ForChores, tx.Now)) > 0, MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),
 		Changes: describeChanges(tx, t, sheet.Changed()), Warnings: taskWarnings(tx, t, job),
 	}
 	page.Components = each(index.Components(tx, t, job.Task, sheet), func(c index.Component) Component {

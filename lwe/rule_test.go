@@ -154,7 +154,13 @@ func TestRulesThatFeedEachOtherComeToRest(t *testing.T) {
 name: Echo
 roles: {me: starter}
 activities:
-  listen: {by: me, next: end, rules: [{when: arrived, do: {signal: ping}}, {when: {signal: ping}, do: {signal: ping}}]}`), nil)
+  listen:
+    by: me
+    next: end
+    rules:
+      - {when: arrived, do: {signal: ping}}
+      - {when: {signal: ping}, do: {signal: pong}}
+      - {when: {signal: pong}, do: {signal: ping}}`), nil)
 	ann.Sync()
 	ann.IsTold("loop without an end")
 	steps := len(ann.Status(thread).Steps)

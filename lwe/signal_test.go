@@ -228,7 +228,7 @@ func TestOfTwoWhoClaimAtOnceOneKeepsTheTask(t *testing.T) {
 func TestOnlyOneBranchIsInALockAtATime(t *testing.T) {
 	o := office.New(t)
 	ann, bob, cy := o.Person("ann"), o.Person("bob"), o.Person("cy")
-	ann.New(o.Path(`
+	thread := ann.New(o.Path(`
 name: Microscope
 roles: {lead: starter, users: {many: true}}
 activities:
@@ -237,7 +237,8 @@ activities:
 	ann.Done("plan", "", nil)
 	o.Settle()
 	bob.Sees("use ready")
-	holds(t, cy.Task("use").Note, "until bob@example.org has done")
+	holds(t, cy.Task("use").Note, "it waits for its turn")
+	holds(t, ann.Status(thread).Open[1].Waits, "until bob@example.org has done")
 	bob.Done("use", "", nil)
 	o.Settle()
 	cy.Sees("use ready")

@@ -71,6 +71,8 @@ type TaskPage struct {
 	AskedBy string `json:"asked_by,omitempty"`
 	// Timers says what happens at which time if the task is not done, and whose computer has to be on for that.
 	Timers []string `json:"timers,omitempty"`
+	// Announce says that others wait to hear of the start, as a pool does, so that a sync should follow it.
+	Announce bool `json:"-"`
 	// Folder is set once the task has started.
 	Folder string `json:"folder,omitempty"`
 	// Fields and Entries hold the same values: as one JSON value, and as a form.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -15,6 +16,7 @@ type doneFlags struct {
 	inputFlags
 	outcome, comment string
 	dryRun           bool
+	errands          []patterns.Errand
 }
 
 func (a *app) done() *cobra.Command {
@@ -38,12 +40,16 @@ and the next sync sends it.`,
 	return command
 }
 
-func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
-	// News that the task is no longer wanted should come first, but no network is no obstacle.
+// fetchFirst lets news that a task is no longer wanted come first, but no network is no obstacle.
+func (a *app) fetchFirst(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, fetchPatience)
+	defer cancel()
 	_ = a.engine.Fetch(limited)
-	cancel()
-	if err := ctx.Err(); err != nil {
+	return ctx.Err()
+}
+
+func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
+	if err := a.fetchFirst(ctx); err != nil {
 		return err
 	}
 	in, err := a.input(&f.inputFlags, func(file string) (map[string]string, []string, error) {
@@ -52,7 +58,7 @@ func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
 	if err != nil {
 		return err
 	}
-	in.Outcome, in.Comment = f.outcome, f.comment
+	in.Outcome, in.Comment, in.Errands = f.outcome, f.comment, f.errands
 	if f.dryRun {
 		return a.preview(task, in)
 	}
@@ -65,9 +71,10 @@ func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
 		mailing
 	}
 	a.showAndSend(ctx, func(m mailing) any { return completed{handover, m} }, func() {
-		a.out.Line("%s.%s", screen.Join(": ", "Done", handover.Outcome),
+		a.out.Line("%s.%s", screen.Join(": ", cmp.Or(screen.If(len(f.errands) > 0, "Asked; the task will come back to you"), "Done"), handover.Outcome),
 			screen.If(handover.State != patterns.Running, " Thread "+handover.Thread+" is "+string(handover.State)+"."))
 		a.out.Titled("Goes to", recipientTable(handover.Recipients, false))
+		a.out.Section("Also", sideEffects(handover))
 	})
 	return nil
 }
@@ -80,8 +87,23 @@ func (a *app) preview(task string, in lwe.Input) error {
 	a.show(handover, func() {
 		a.out.Line("Nothing was recorded or sent. Thread %s would be %s.", handover.Thread, handover.State)
 		a.out.Titled("Would go to", recipientTable(handover.Recipients, true))
+		a.out.Section("Also", sideEffects(handover))
 	})
 	return nil
+}
+
+func sideEffects(handover lwe.Handover) []string {
+	var lines []string
+	if handover.Stays {
+		lines = append(lines, "The document stays with you until a signal or a time; see: lwe status "+handover.Thread)
+	}
+	for _, signal := range handover.Signals {
+		lines = append(lines, "The signal "+signal+" is raised.")
+	}
+	for _, address := range handover.Letters {
+		lines = append(lines, "An ordinary letter, not encrypted, goes to "+address)
+	}
+	return lines
 }
 
 func recipientTable(recipients []lwe.Recipient, withParts bool) *screen.Table {

@@ -28,6 +28,7 @@ func (a *app) printPage(page lwe.TaskPage) {
 		"Thread", titled(page.ThreadTitle, page.Thread),
 		"Path", page.Origin.Text,
 		"From", screen.Join(", ", page.From, when(page.Arrived)),
+		"Asked by", page.AskedBy,
 		"Due", due(page.Due),
 		"State", screen.Join(": ", stateText(page.Task), page.Note),
 		"Folder", page.Folder,
@@ -45,7 +46,15 @@ func (a *app) printPage(page lwe.TaskPage) {
 	a.out.Section("Files that you may add", addable(page.MayAdd))
 	a.out.Titled("Changed by others since", changeTable(page.Changes))
 	a.out.Titled("Comments", commentTable(page.Comments))
-	a.out.Section("Next", nextCommands(page))
+	a.out.Section("Timers", page.Timers)
+	next := nextCommands(page)
+	if page.MayAsk {
+		next = append(next, "lwe ask "+page.ID+" ADDRESS")
+	}
+	if page.Pool || page.Claimed {
+		next = append(next, "lwe "+cmp.Or(screen.If(page.Pool, "claim "), "release ")+page.ID)
+	}
+	a.out.Section("Next", next)
 }
 
 func componentTable(components []lwe.Component) *screen.Table {

@@ -28,6 +28,7 @@ your tasks will do too.`,
 			a.show(status, func() {
 				a.printStatus(status)
 				a.printDeliveries(status.Deliveries)
+				a.out.Section("Signals that you may raise", signalCommands(status))
 				if len(status.Failures) > 0 && status.Owned {
 					a.out.Section("Next", []string{"lwe resume " + status.ID, "lwe cancel " + status.ID})
 				}
@@ -56,10 +57,12 @@ func (a *app) printStatus(status lwe.Status) {
 	for _, task := range status.Open {
 		open.Row(titled(task.Title, task.Item), task.Holder, "since "+when(task.Since),
 			screen.If(!task.Due.IsZero(), "due "+due(task.Due)), screen.If(task.Task != "", "your task "+task.Task))
+		open.Below(screen.Clean(screen.Join("; ", screen.If(task.Pool, "offered to a pool"), task.Waits)))
 	}
 	a.out.Titled("Failures", &failures)
 	a.out.Titled("Steps that were set aside", &setAside)
 	a.out.Titled("Now with", &open)
+	a.out.Section("Timers", status.Timers)
 	a.out.Titled("History", historyTable(status.Steps))
 	a.out.Titled("Fields", fieldTable(status.Entries, false))
 	a.out.Titled("Files", fileTable(status.Files))

@@ -65,7 +65,7 @@ func stateText(task lwe.Task) string {
 	if task.State == lwe.Waiting {
 		return fmt.Sprintf("waiting, %d of %d", task.Have, task.Need)
 	}
-	return string(task.State)
+	return string(task.State) + screen.If(task.Pool, ", in a pool")
 }
 
 func (a *app) showTask() *cobra.Command {
@@ -111,6 +111,9 @@ there; lwe done takes the changes. Starting a task again keeps your edits.`,
 				return err
 			}
 			a.show(page, func() { a.printPage(page) })
+			if page.Announce {
+				a.send(ctx)
+			}
 			return nil
 		}),
 	}
