@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	slashed "path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,32 +36,53 @@ func describePath(source pathSource) *Path {
 }
 
 // LoadPath checks the path in a folder. The path is nil if any finding is more than a warning. It needs no home.
-func LoadPath(folder fs.FS) (*Path, []patterns.Finding) {
-	path, findings := patterns.Load(folder)
-	files, mistakes := startingFiles(folder)
-	if findings = append(findings, mistakes...); path == nil || len(mistakes) > 0 {
+func LoadPath(folder fs.FS) (*Path, []patterns.Finding) { return LoadPathAt(folder, ".") }
+
+// LoadPathAt is [LoadPath] for one folder of a larger file system, in which the path may name others as "../base".
+func LoadPathAt(fsys fs.FS, folder string) (*Path, []patterns.Finding) {
+	path, findings := patterns.LoadAt(fsys, folder)
+	sources := []patterns.StartingFolder{{Folder: ".", Takes: func(string) bool { return true }}}
+	if path != nil {
+		sources = path.StartingFolders()
+	}
+	all, sound := desk.StartingFiles{}, path != nil
+	var names workspace.Names
+	for _, source := range sources {
+		files, mistakes := startingFiles(fsys, folder, source)
+		findings, sound = append(findings, mistakes...), sound && len(mistakes) == 0
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			if names.Claim(name) == name { // or else a nearer path has a file of this name
+				all[name] = files[name]
+			}
+		}
+	}
+	if !sound {
 		return nil, findings
 	}
-	return describePath(pathSource{path, files}), findings
+	return describePath(pathSource{path, all}), findings
 }
 
-func startingFiles(folder fs.FS) (files desk.StartingFiles, mistakes []patterns.Finding) {
-	files = desk.StartingFiles{}
+func startingFiles(fsys fs.FS, home string, source patterns.StartingFolder) (desk.StartingFiles, []patterns.Finding) {
+	files, root := desk.StartingFiles{}, slashed.Join(home, source.Folder, "files")
+	var mistakes []patterns.Finding
 	var names workspace.Names
-	_ = fs.WalkDir(folder, "files", func(file string, entry fs.DirEntry, err error) error { // every error is a finding
-		mistake := func(text string) { mistakes = append(mistakes, patterns.Finding{File: file, Line: 1, Message: text}) }
+	_ = fs.WalkDir(fsys, root, func(located string, entry fs.DirEntry, err error) error { // every error is a finding
+		file := "files" + strings.TrimPrefix(located, root)
+		mistake := func(text string) {
+			mistakes = append(mistakes, patterns.Finding{File: slashed.Join(source.Folder, file), Line: 1, Message: text})
+		}
 		name := docpkg.CleanFileName(strings.TrimPrefix(file, patterns.FilePrefix))
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && file == "files":
 		case err != nil:
 			mistake(err.Error())
-		case entry.IsDir() || workspace.IsLitter(file):
+		case entry.IsDir() || workspace.IsLitter(file) || !source.Takes(file):
 		case !entry.Type().IsRegular():
 			mistake("it is a link or a device, not a file; put a copy of the file there instead")
 		case names.Claim(name) != name:
 			mistake("Windows or macOS cannot tell its name from another file's; rename it")
 		default:
-			files[name] = func() (io.ReadCloser, error) { return folder.Open(file) }
+			files[name] = func() (io.ReadCloser, error) { return fsys.Open(located) }
 		}
 		return nil
 	})
@@ -79,8 +101,24 @@ func OpenPath(name string) (*Path, []patterns.Finding, error) {
 		}
 		name = filepath.Dir(name)
 	}
-	path, findings := LoadPath(os.DirFS(name))
+	path, findings := LoadPathAt(onDisk(name))
 	return path, findings, nil
+}
+
+// onDisk returns a folder as a name within its whole volume, so that a path can name those beside it.
+func onDisk(name string) (fsys fs.FS, folder string) {
+	whole, err := filepath.Abs(name)
+	if err != nil {
+		return os.DirFS(name), "."
+	}
+	if resolved, err := filepath.EvalSymlinks(whole); err == nil {
+		whole = resolved
+	}
+	root := filepath.VolumeName(whole) + string(filepath.Separator)
+	if folder = filepath.ToSlash(strings.TrimPrefix(whole, root)); !fs.ValidPath(folder) {
+		return os.DirFS(name), "." // package fs takes only names in UTF-8
+	}
+	return os.DirFS(root), folder
 }
 
 func describePublication(tx *home.Tx, p store.Publication) (*Path, error) {

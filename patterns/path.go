@@ -33,8 +33,12 @@ type Path struct {
 }
 
 // Load compiles and checks the path in a folder. The path is nil if any finding is more than a warning.
-func Load(folder fs.FS) (*Path, []Finding) {
-	written, findings := source.Read(folder)
+func Load(folder fs.FS) (*Path, []Finding) { return LoadAt(folder, ".") }
+
+// LoadAt is [Load] for one folder of a larger file system, in which the path may name others as "../base". Findings
+// name files relative to that folder.
+func LoadAt(fsys fs.FS, folder string) (*Path, []Finding) {
+	written, findings := source.Read(fsys, folder)
 	if written == nil {
 		return nil, findings
 	}
@@ -54,6 +58,13 @@ func Load(folder fs.FS) (*Path, []Finding) {
 	}
 	return link(written, compiled), findings
 }
+
+// StartingFolder is a folder, relative to the path's own, whose files/ gives starting files.
+type StartingFolder = model.Starting
+
+// StartingFolders returns where a loaded path's starting files come from: its own folder, those that it extends, and
+// those of its subflows. The first to have a file of some name wins.
+func (p *Path) StartingFolders() []StartingFolder { return p.model.Origins.Starting }
 
 // ParsePath reads and checks what [Path.Compiled] wrote.
 func ParsePath(compiled []byte) (*Path, error) {

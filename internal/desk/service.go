@@ -92,24 +92,25 @@ func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name stri
 		return "", err
 	}
 	run := sandbox.Job{
-		Name: script, Source: src.path.Service(name), Doc: docOf(job.Sheet), Task: task,
+		Name: script, Source: src.path.Service(name), Doc: src.docFor(name, job.Sheet.Doc()), Task: task,
 		Files: &serviceFiles{home: d.home, files: &job.Work.Files, mayWrite: job.Sheet.MayWrite},
 	}
 	if as == asMerger {
-		run.Merge = &sandbox.MergeInput{Base: src.branch(patterns.Branch{Sheet: src.base})}
+		run.Merge = &sandbox.MergeInput{Base: src.branch(name, patterns.Branch{Sheet: src.base})}
 		for _, branch := range src.branches {
-			run.Merge.Branches = append(run.Merge.Branches, src.branch(branch))
+			run.Merge.Branches = append(run.Merge.Branches, src.branch(name, branch))
 		}
 		// A clashing field is nil for the service, so that whatever value it gives settles it.
-		run.Doc, _ = job.Sheet.WithoutRivals().MarshalJSON()
+		run.Doc = src.docFor(name, job.Sheet.WithoutRivals())
 	}
 	result, err := sandbox.Run(ctx, run)
 	if err != nil {
 		return "", err
 	}
-	var before, after patterns.Value
-	if err = json.Unmarshal(run.Doc, &before); err == nil {
-		err = json.Unmarshal(result.Doc, &after)
+	var after patterns.Value
+	before, err := src.docFrom(name, run.Doc)
+	if err == nil {
+		after, err = src.docFrom(name, result.Doc)
 	}
 	if err == nil {
 		err = job.Sheet.Absorb(before, after)
@@ -123,19 +124,28 @@ func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name stri
 	return result.Outcome, nil
 }
 
-func docOf(sheet *patterns.Sheet) json.RawMessage {
-	data, _ := sheet.Doc().MarshalJSON() // a Value always marshals
+// docFor returns fields under the names that the service uses, and docFrom reads them back.
+func (s *sources) docFor(service string, doc patterns.Value) json.RawMessage {
+	data, _ := s.path.ForService(service, doc).MarshalJSON() // a Value always marshals
 	return data
 }
 
+func (s *sources) docFrom(service string, data json.RawMessage) (patterns.Value, error) {
+	var doc patterns.Value
+	if err := json.Unmarshal(data, &doc); err != nil {
+		return doc, err
+	}
+	return s.path.FromService(service, doc)
+}
+
 // branch gives a merging service one branch's copy to read.
-func (s *sources) branch(b patterns.Branch) sandbox.Branch {
+func (s *sources) branch(service string, b patterns.Branch) sandbox.Branch {
 	var files []store.WorkFile
 	for _, file := range b.Sheet.Files() {
 		files = append(files, store.WorkFile{Name: file.Name, Content: s.contents[file.Versions[0]]})
 	}
 	return sandbox.Branch{
-		By: b.By, Activity: b.Activity, Doc: docOf(b.Sheet),
+		By: b.By, Activity: b.Activity, Doc: s.docFor(service, b.Sheet.Doc()),
 		Files: &serviceFiles{files: &files, mayWrite: func(string) bool { return false }},
 	}
 }

@@ -70,9 +70,10 @@ func (c *checker) parallelGroups() [][]*big.Int {
 			for i := range r.Branches {
 				reached := new(big.Int)
 				r.Branches[i].Walk(func(inner *model.Route) {
-					if inner.Kind == model.To {
+					switch inner.Kind {
+					case model.To:
 						reached.Or(reached, &onward[c.graph.Index[inner.Name]])
-					} else if inner.Kind == model.Await {
+					case model.Await:
 						reached.SetBit(reached, node, 1) // the document stays at this activity
 					}
 				})

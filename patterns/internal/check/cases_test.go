@@ -1,8 +1,10 @@
 package check_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -35,17 +37,21 @@ func cases(t testing.TB) map[string]fstest.MapFS {
 		if err != nil {
 			t.Fatal(err)
 		}
-		folder := folderOf(string(data))
-		for _, inner := range txtar.Parse(data).Files {
-			folder[inner.Name] = &fstest.MapFile{Data: inner.Data}
-		}
-		folders[filepath.Base(file)] = folder
+		folders[filepath.Base(file)] = unpacked(data)
 	}
 	return folders
 }
 
+func unpacked(data []byte) fstest.MapFS {
+	folder := folderOf(string(data))
+	for _, inner := range txtar.Parse(data).Files {
+		folder[inner.Name] = &fstest.MapFile{Data: inner.Data}
+	}
+	return folder
+}
+
 func findingsOf(folder fstest.MapFS) (*model.Path, []model.Finding) {
-	p, findings := source.Read(folder)
+	p, findings := source.Read(folder, ".")
 	if p == nil {
 		return nil, findings
 	}
@@ -93,7 +99,7 @@ func TestCases(t *testing.T) {
 
 func TestAPathIsJudgedTheSameAfterTravellingAsJSON(t *testing.T) {
 	for name, folder := range cases(t) {
-		p, findings := source.Read(folder)
+		p, findings := source.Read(folder, ".")
 		if model.HasErrors(findings) {
 			continue
 		}
@@ -140,12 +146,35 @@ func TestThePathsInTheManualPass(t *testing.T) {
 	}
 }
 
+// Each path on the page starts with a comment that names its file.
+func TestThePathsOnComposingPass(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/composing.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folders := fstest.MapFS{}
+	for _, block := range regexp.MustCompile("(?s)```yaml\r?\n# (\\S+)(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		folders[block[1]] = &fstest.MapFile{Data: []byte(block[2])}
+	}
+	if len(folders) == 0 {
+		t.Fatal("the page has no paths")
+	}
+	for file := range folders {
+		if p, findings := source.Read(folders, path.Dir(file)); len(findings) > 0 || len(check.Path(p)) > 0 {
+			t.Errorf("%s: %v %v", file, findings, check.Path(p))
+		}
+	}
+}
+
 func FuzzWrittenPath(f *testing.F) {
 	for _, folder := range cases(f) {
-		f.Add(string(folder[model.PathFile].Data))
+		other := cmp.Or(folder["base/path.yaml"], folder["review/path.yaml"], &fstest.MapFile{})
+		f.Add(string(folder[model.PathFile].Data), other.Data)
 	}
-	f.Fuzz(func(t *testing.T, yaml string) {
-		p, findings := findingsOf(folderOf(yaml))
+	f.Fuzz(func(t *testing.T, yaml string, other []byte) {
+		folder := folderOf(yaml)
+		folder["base/path.yaml"], folder["review/path.yaml"] = &fstest.MapFile{Data: other}, &fstest.MapFile{Data: other}
+		p, findings := findingsOf(folder)
 		if model.HasErrors(findings) {
 			return
 		}

@@ -14,6 +14,9 @@ const maxFindings = 100
 
 // Path returns the path's errors and warnings, by line. A path without errors is safe to replay.
 func Path(p *model.Path) []model.Finding {
+	if p == nil {
+		return []model.Finding{{File: model.PathFile, Message: "there is no path"}}
+	}
 	c := &checker{
 		path: p, needs: map[string]*big.Int{}, isActivity: map[string]bool{}, scopes: map[int]*guard.Type{},
 		raised: signalUses{}, heard: signalUses{},
@@ -29,6 +32,7 @@ func Path(p *model.Path) []model.Finding {
 	c.fields()
 	c.checkActivities()
 	c.signals()
+	c.aliases()
 	// What follows from the routes means nothing while one of them is wrong.
 	if !c.brokenRoutes {
 		c.graph = model.NewGraph(p)
@@ -74,19 +78,19 @@ var quote = model.Quote
 
 func (c *checker) errorf(line int, format string, args ...any) {
 	c.errors++
-	c.add(c.errors, model.Finding{Line: line, Message: fmt.Sprintf(format, args...)})
+	c.add(c.errors, c.path.Origins.Finding(line, false, fmt.Sprintf(format, args...)))
 }
 
 func (c *checker) warnf(line int, format string, args ...any) {
 	c.warnings++
-	c.add(c.warnings, model.Finding{Line: line, Warning: true, Message: fmt.Sprintf(format, args...)})
+	c.add(c.warnings, c.path.Origins.Finding(line, true, fmt.Sprintf(format, args...)))
 }
 
 func (c *checker) add(number int, f model.Finding) {
 	if number == maxFindings+1 {
 		f.Message = "there are more findings; mend these and check again"
 	}
-	if f.File = model.PathFile; number <= maxFindings+1 {
+	if number <= maxFindings+1 {
 		c.findings = append(c.findings, f)
 	}
 }

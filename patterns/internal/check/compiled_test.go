@@ -32,6 +32,9 @@ func TestACompiledPathIsTrustedInNothing(t *testing.T) {
 	}
 	field := func(f model.Field) func(*model.Path) { return func(p *model.Path) { p.Fields = []model.Field{f} } }
 	role := func(r model.Role) func(*model.Path) { return func(p *model.Path) { p.Roles = append(p.Roles, r) } }
+	rule := func(r model.Rule) func(*model.Path) {
+		return func(p *model.Path) { p.Activities[0].Rules = []model.Rule{r} }
+	}
 	deep := model.Route{Kind: model.End}
 	for range 5000 {
 		deep = model.Route{Kind: model.All, Branches: []model.Route{deep}}
@@ -64,9 +67,23 @@ func TestACompiledPathIsTrustedInNothing(t *testing.T) {
 		"what its items are":   field(model.Field{Name: "x", Type: model.List}),
 		"has no such choices": field(model.Field{Name: "x", Type: model.Text,
 			Item: &model.Field{Type: model.Text}}),
-		"cannot be read":        field(model.Field{Name: "x", Type: model.Text, Check: "x =="}),
-		"in its plain form":     role(model.Role{Name: "b", Fixed: []string{"Bob@example.org"}}),
-		"has several addresses": role(model.Role{Name: "b", Fixed: []string{"a@example.org", "b@example.org"}}),
+		`outside an "await"`:              route(model.Route{Kind: model.End, On: "1d"}),
+		`"await" of "start" needs a list`: route(model.Route{Kind: model.Await}),
+		"belongs to another kind":         route(model.Route{Kind: model.End, Message: "Hello"}),
+		"has no outcome for":              route(model.Route{Kind: model.To, Name: "start", Result: "done"}),
+		"a subject must be one line": route(model.Route{Kind: model.Notify, Name: "a", Message: "Hello",
+			Subject: "Hello\r\nBcc: x@example.org"}),
+		"unknown event": rule(model.Rule{When: "dawn", Do: model.Remind}),
+		`"tell" is unknown or incomplete`: rule(model.Rule{When: model.Done, Do: model.Tell,
+			Route: &model.Route{Kind: model.End}}),
+		`"route" is unknown or incomplete`: rule(model.Rule{When: model.Done, Do: model.Divert}),
+		"ends a subflow":                   func(p *model.Path) { p.Activities[0].Subflow = true },
+		"is not a time zone":               func(p *model.Path) { p.Zone = "../etc/zone" },
+		"is not a date":                    func(p *model.Path) { p.Holidays = []string{"25.12.2026"} },
+		"that is not a field":              func(p *model.Path) { p.Aliases = []model.Alias{{Service: "s", Name: "x", Part: "y"}} },
+		"cannot be read":                   field(model.Field{Name: "x", Type: model.Text, Check: "x =="}),
+		"in its plain form":                role(model.Role{Name: "b", Fixed: []string{"Bob@example.org"}}),
+		"has several addresses":            role(model.Role{Name: "b", Fixed: []string{"a@example.org", "b@example.org"}}),
 	} {
 		p := smallPath()
 		spoil(p)
@@ -149,7 +166,7 @@ func (b *blocks) block(next string, depth int) string {
 
 func FuzzCompiledPath(f *testing.F) {
 	for _, folder := range cases(f) {
-		if p, _ := source.Read(folder); p != nil {
+		if p, _ := source.Read(folder, "."); p != nil {
 			f.Add(compiled(f, p))
 		}
 	}

@@ -39,10 +39,6 @@ type tally struct {
 // withinLimits runs first, since the rest takes time and stack in proportion to these sizes.
 func (c *checker) withinLimits() bool {
 	p := c.path
-	if p == nil {
-		c.errorf(0, "there is no path")
-		return false
-	}
 	t := measure(p)
 	for _, limit := range []struct {
 		has, most int
@@ -100,6 +96,10 @@ func measure(p *model.Path) *tally {
 	for name, script := range p.Services {
 		t.text(name)
 		t.scripts += len(script)
+	}
+	for _, alias := range p.Aliases {
+		t.entries++
+		t.text(alias.Service, alias.Name, alias.Part)
 	}
 	return t
 }

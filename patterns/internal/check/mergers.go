@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"example.org/lwe/patterns/internal/model"
 )
@@ -22,7 +23,9 @@ func (c *checker) mergers() {
 		case a.Join > most:
 			c.errorf(line, "%s waits for %d arrivals, but at most %d can come; lower the number, or add branches",
 				quote(a.Name), a.Join, most)
-		case most < 2 && !a.Subflow && waysIn[a.Name] == 1:
+		case a.Subflow: // it is there to end a subflow, however few its branches
+		case most < 2 && !strings.Contains(a.Name, ".") && // the last level of a recursion has lost branches
+			waysIn[a.Name] == 1:
 			c.warnf(line, `only one way leads to %s, so it has nothing to merge; remove "join", or lead the branches `+
 				"straight to it", quote(a.Name))
 		case a.Join > 0 && a.Else == nil && c.fewestArrivals(m) < a.Join:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,10 +25,22 @@ func Services(p *model.Path) []model.Finding {
 	var findings []model.Finding
 	for _, name := range slices.Sorted(maps.Keys(p.Services)) {
 		if line, message := luaMistake(p.Services[name]); message != "" {
-			findings = append(findings, model.Finding{File: model.ServiceFile(name), Line: line, Message: message})
+			file := cmp.Or(p.Origins.Services[name], model.ServiceFile(name))
+			findings = append(findings, model.Finding{File: file, Line: line, Message: message})
 		}
 	}
-	return findings
+	return model.SortFindings(findings)
+}
+
+// aliases checks the names by which the services of subflows know fields.
+func (c *checker) aliases() {
+	for _, alias := range c.path.Aliases {
+		_, known := c.path.Services[alias.Service]
+		if !known || c.views.Leaf(alias.Part) == nil || strings.Count(alias.Name, ".") > maxNesting {
+			c.errorf(0, "the service %s calls something %s that is not a field; load the path again from its folder",
+				quote(alias.Service), quote(alias.Name))
+		}
+	}
 }
 
 func luaMistake(script string) (line int, message string) {

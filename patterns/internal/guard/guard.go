@@ -39,6 +39,7 @@ const (
 type node struct {
 	op      string
 	source  string // as written, for messages
+	start   int    // where source begins
 	name    string // of a field, member or function
 	literal value.Value
 	args    []*node

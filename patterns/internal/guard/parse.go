@@ -60,7 +60,7 @@ func (p *parser) take(symbol string) bool {
 // finish records that a node was written from start up to the last token taken.
 func (p *parser) finish(n *node, start int) *node {
 	last := p.tokens[p.at-1]
-	n.source = p.src[start : last.start+len(last.text)]
+	n.start, n.source = start, p.src[start:last.start+len(last.text)]
 	return n
 }
 

@@ -36,6 +36,15 @@ type Path struct {
 	Fields     []Field           `json:"fields,omitempty"`
 	Activities []Activity        `json:"activities"`
 	Services   map[string]string `json:"services,omitempty"`
+	Aliases    []Alias           `json:"aliases,omitempty"`
+	Origins    Origins           `json:"-"`
+}
+
+// Alias is the name by which a subflow's service knows a field: the one that it has in that path.
+type Alias struct {
+	Service string `json:"service"`
+	Name    string `json:"name"`
+	Part    string `json:"part"`
 }
 
 // Role is a name for the people who do some activities.

@@ -46,6 +46,7 @@ func (r *reader) activity(n *node) model.Activity {
 		route := r.route(otherwise)
 		a.Else = &route
 	}
+	r.call(&a, k)
 	return a
 }
 

@@ -2,7 +2,6 @@ package source
 
 import (
 	"io/fs"
-	"slices"
 	"strings"
 
 	"example.org/lwe/patterns/internal/model"
@@ -20,11 +19,11 @@ var (
 
 // services inlines the scripts that activities name.
 func (r *reader) services(p *model.Path) {
-	found := map[string]string{}
+	found, files := map[string]string{}, map[string]string{}
 	use := func(name string, line int) {
 		if _, read := found[name]; !read && name != "" && len(found) <= model.MaxServices {
-			found[name] = r.inline(scripts, name, line)
-			p.Services = found
+			found[name], files[name] = r.inline(scripts, name, line)
+			p.Services, p.Origins.Services = found, files
 		}
 	}
 	for _, a := range p.Activities {
@@ -38,32 +37,39 @@ func (r *reader) services(p *model.Path) {
 	}
 }
 
-// inline returns the text of a file that a line names. Names must match in case, so that every system agrees.
-func (r *reader) inline(s shelf, name string, line int) string {
+// inline returns the text of a file that a line names, from the nearest path that has it, and where that is. Names
+// must match in case, so that every system agrees.
+func (r *reader) inline(s shelf, name string, line int) (text, shown string) {
 	file := s.folder + "/" + name + s.suffix
-	if text, read := r.texts[file]; read {
-		return text
-	}
 	var known []string
-	for _, entry := range fileNames(r.fsys, s.folder) {
-		if stem, ok := strings.CutSuffix(entry, s.suffix); ok {
-			known = append(known, stem)
+	for _, f := range r.layers {
+		for _, entry := range fileNames(r.fsys, r.located(f, s.folder)) {
+			if stem, ok := strings.CutSuffix(entry, s.suffix); ok && stem == name {
+				return r.textOf(f, file), r.shown(f, file)
+			} else if ok {
+				known = append(known, stem)
+			}
 		}
 	}
-	if !slices.Contains(known, name) {
-		hint := "; add that file to the path's folder"
-		if model.Suggest(name, known) != "" {
-			hint = model.Hint(name, known)
+	hint := "; add that file to the path's folder"
+	if model.Suggest(name, known) != "" {
+		hint = model.Hint(name, known)
+	}
+	r.errorf(line, "%s is not %s, as there is no %s%s", model.Quote(name), s.what, model.Quote(file), hint)
+	return "", file
+}
+
+func (r *reader) textOf(f folder, file string) string {
+	shown := r.shown(f, file)
+	text, read := r.texts[shown]
+	if !read {
+		var err error
+		if text, err = readText(r.fsys, r.located(f, file)); err != nil {
+			r.errors++
+			r.findings = append(r.findings, model.Finding{File: shown, Message: err.Error()})
 		}
-		r.errorf(line, "%s is not %s, as there is no %s%s", model.Quote(name), s.what, model.Quote(file), hint)
-		return ""
+		r.texts[shown] = text
 	}
-	text, err := readText(r.fsys, file)
-	if err != nil {
-		r.errors++
-		r.findings = append(r.findings, model.Finding{File: file, Message: err.Error()})
-	}
-	r.texts[file] = text
 	return text
 }
 

@@ -16,12 +16,13 @@ type vocabulary struct {
 
 var (
 	pathKeys = vocabulary{"a path",
-		"name title description owner confidential retain timezone holidays signals roles fields activities",
-		"recovery extends"}
+		"name title description extends start owner confidential retain timezone holidays signals roles fields " +
+			"activities",
+		"recovery"}
 	activityKeys = vocabulary{"an activity",
 		"by title instructions due not_before after next outcomes read hide edit names each join else merge service " +
-			"auto signal cancel rules ask lock",
-		"subflow with recovery"}
+			"auto signal cancel rules ask lock subflow with depth",
+		"recovery"}
 	letterKeys = vocabulary{"a letter", "notify subject message template", ""}
 	routeKeys  = vocabulary{"a route", "end stop fail all first any await signal cancel " + letterKeys.keys, ""}
 	branchKeys = vocabulary{"a branch", "if to", ""}
@@ -116,8 +117,7 @@ func (r *reader) text(n *node) string {
 		return n.key
 	}
 	if _, smart := withoutSmartQuotes(n); smart {
-		r.findings = append(r.findings, model.Finding{File: model.PathFile, Line: n.line, Warning: true,
-			Message: `these typographic quotation marks will show as part of the text; YAML's own are straight (")`})
+		r.report(n.line, true, `these typographic quotation marks will show as part of the text; YAML's own are straight (")`)
 	}
 	return strings.TrimSpace(n.text)
 }

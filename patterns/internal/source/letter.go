@@ -31,7 +31,7 @@ func (r *reader) letter(n *node, k keys) model.Route {
 		r.errorf(template.keyLine, `a letter has either "message" or "template"; remove one`)
 	case template != nil:
 		name := strings.TrimSuffix(strings.TrimPrefix(r.word(template), "letters/"), ".txt")
-		text := r.inline(letters, name, template.keyLine)
+		text, _ := r.inline(letters, name, template.keyLine)
 		if match := subjectLine.FindStringSubmatch(text); match != nil {
 			route.Subject, text = cmp.Or(route.Subject, strings.TrimSpace(match[1])), text[len(match[0]):]
 		}

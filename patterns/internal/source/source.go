@@ -3,7 +3,6 @@
 package source
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -14,61 +13,63 @@ import (
 // maxFindings is how many mistakes are named before the rest are left for the next run.
 const maxFindings = 100
 
-// Read compiles path.yaml and the services that it names. It carries on after a mistake, and returns no path only
-// if nothing can be made of the file. A path that comes with errors is fit for the checker and nothing else.
-func Read(fsys fs.FS) (*model.Path, []model.Finding) {
-	r := &reader{fsys: fsys, texts: map[string]string{}}
-	text, err := readText(fsys, model.PathFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = missingPath(fsys)
+// Read compiles the path in one folder of a file system, with all that it names. It carries on after a mistake, and
+// returns no path only if nothing can be made of it. A path that comes with errors is fit for the checker and nothing
+// else.
+func Read(fsys fs.FS, home string) (*model.Path, []model.Finding) {
+	r := &reader{
+		fsys: fsys, home: home, origins: model.Origins{Folders: []string{"."}},
+		trees: map[folder]*node{}, texts: map[string]string{},
 	}
-	if err != nil {
-		r.errorf(0, "%v", err)
-		return nil, r.findings
-	}
-	var p *model.Path
-	if root := r.parse(text); root != nil {
-		p = r.path(root)
-	}
+	p := r.load([]folder{0})
 	if p != nil {
-		r.services(p)
+		p.Origins.Folders = r.origins.Folders
 	}
 	return p, model.SortFindings(r.findings)
 }
 
-func missingPath(fsys fs.FS) error {
-	for _, name := range fileNames(fsys, ".") {
-		if lower := strings.ToLower(name); strings.HasPrefix(lower, "path.y") {
-			return fmt.Errorf("the folder has no such file; rename %s to %s", model.Quote(name), model.PathFile)
-		}
-	}
-	return errors.New("the folder has no such file; give the folder that holds it")
-}
-
 type reader struct {
 	fsys fs.FS
-	// texts holds the services and letters read so far, by file.
+	// home is the path's own folder, to which the origins are relative.
+	home    string
+	origins model.Origins
+	// trees and texts hold the files read so far, and subflows counts those inlined.
+	trees    map[folder]*node
 	texts    map[string]string
+	subflows int
+	// parsing is added to the lines of findings while a file is parsed, since its tree is shifted only afterwards.
+	parsing int
+	// layers are the folder of the path being read, and those that it extends; calls are its subflows.
+	layers []folder
+	calls  []call
+
 	findings []model.Finding
 	errors   int
 }
 
 func (r *reader) errorf(line int, format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
-	if r.errors++; r.errors == maxFindings+1 {
-		message = "there are more mistakes; mend these and check again"
+	r.report(line, false, fmt.Sprintf(format, args...))
+}
+
+func (r *reader) report(line int, warning bool, message string) {
+	if !warning {
+		if r.errors++; r.errors == maxFindings+1 {
+			message = "there are more mistakes; mend these and check again"
+		}
 	}
 	if r.errors <= maxFindings+1 {
-		r.findings = append(r.findings, model.Finding{File: model.PathFile, Line: line, Message: message})
+		r.findings = append(r.findings, r.origins.Finding(r.parsing+line, warning, message))
+	}
+}
+
+// undotted reports a name that could be taken for one in a subflow.
+func (r *reader) undotted(n *node) {
+	if strings.Contains(n.key, ".") {
+		r.errorf(n.keyLine, "%s has a dot, which marks the names in a subflow; write _ or - in its place", model.Quote(n.key))
 	}
 }
 
 func (r *reader) path(root *node) *model.Path {
-	if root.kind != mapping {
-		r.errorf(root.line,
-			"this is not a path; it needs the keys name, roles and activities, each followed by a colon")
-		return nil
-	}
 	k := r.keys(root, pathKeys)
 	p := &model.Path{
 		Pos:          k.pos(root.line),
@@ -86,10 +87,18 @@ func (r *reader) path(root *node) *model.Path {
 		p.Signals = append(p.Signals, r.signal(n))
 	}
 	for _, n := range r.entries(k["roles"], "manager: {}") {
+		r.undotted(n)
 		p.Roles = append(p.Roles, r.role(n))
 	}
 	for _, n := range r.entries(k["activities"], "review: {by: manager, next: end}") {
+		r.undotted(n)
 		p.Activities = append(p.Activities, r.activity(n))
+	}
+	r.start(p, k["start"])
+	r.services(p)
+	for _, f := range r.layers {
+		p.Origins.Starting = append(p.Origins.Starting,
+			model.Starting{Folder: r.shown(f, "."), Takes: func(string) bool { return true }})
 	}
 	return p
 }

@@ -17,13 +17,13 @@ import (
 )
 
 func read(yaml string) (*model.Path, []model.Finding) {
-	return source.Read(fstest.MapFS{"path.yaml": {Data: []byte(yaml)}})
+	return source.Read(fstest.MapFS{"path.yaml": {Data: []byte(yaml)}}, ".")
 }
 
 func compile(t *testing.T, yaml, script string) string {
 	t.Helper()
 	p, findings := source.Read(fstest.MapFS{"path.yaml": {Data: []byte(yaml)},
-		"services/s.lua": {Data: []byte(script)}})
+		"services/s.lua": {Data: []byte(script)}}, ".")
 	data, err := json.Marshal(p)
 	if err != nil || len(findings) > 0 {
 		t.Fatal(yaml, findings, err)
@@ -81,6 +81,9 @@ func TestSpellings(t *testing.T) {
 		{"activities: {a: {next: {end: paid}, read: [], edit: x}}",
 			`{"kind":"end","name":"paid"}}],"read":[],"edit":["x"]`},
 		{"activities: {a: {next: end, each: true, join: any}}", `"each":"*","join":1`},
+		{"holidays: [26.12.2026, 25 Dec 2026, 2026-12-25]", `"holidays":["2026-12-25","2026-12-26"]`},
+		{"activities: {a: {next: end, rules: {when: Due − 2d, do: [remind, {fail: late}]}}}",
+			`[{"when":"due","of":"-2d","do":"remind"},{"when":"due","of":"-2d","do":"route","route":{"kind":"fail"`},
 		{"activities:\n  a: &r {by: x, next: end}\n  b: {<<: *r, by: y}",
 			`"name":"b","by":"y","outcomes":[{"route":{"kind":"end"}}]`},
 	} {
@@ -116,8 +119,46 @@ func TestWhatIsNotAPathIsRefusedWithTheCause(t *testing.T) {
 	}
 }
 
+func TestAnInheritedPathIsMergedKeyByKey(t *testing.T) {
+	const base = `
+name: Base
+retain: 1y
+roles: {a: starter, b: {not: a}, c: {}}
+signals: {won: [a]}
+fields: {n: money, kind: {type: choice, of: [x, y]}, place: {street: text, city: text}}
+activities:
+  one: {by: a, due: 2d, outcomes: {yes: two, no: end, later: one}}
+  two: {by: b, next: {notify: a, template: done}}
+`
+	for _, c := range [][2]string{
+		{"retain: ~", `{"name":"Base","signals"`},
+		{"roles: {b: b@x.org, c: ~, d: }", `{"name":"b","fixed":["b@x.org"],"not":["a"]},{"name":"d"}]`},
+		{"signals: {won: {transient: true}}", `{"name":"won","by":["a"],"transient":true}`},
+		{"fields: {n: {required: true}}", `{"name":"n","type":"money","required":true}`},
+		{"fields: {kind: text}", `{"name":"kind","type":"text"}`},
+		{"fields: {place: {city: ~, zip: number}}", `[{"name":"street","type":"text"},{"name":"zip","type":"number"}]`},
+		{"fields: {place: {label: Where}}", `"type":"group","label":"Where","fields":[{"name":"street"`},
+		{"activities: {one: {due: ~, outcomes: {no: ~, yes: end}}}",
+			`"by":"a","outcomes":[{"name":"yes","route":{"kind":"end"}},{"name":"later"`},
+		{"activities: {one: {next: two}}", `"due":"2d","outcomes":[{"route":{"kind":"to","name":"two"}}]`},
+		{"activities: {zero: {by: a, next: one}}", `"activities":[{"name":"one"`},
+		{"start: zero\nactivities: {zero: {by: a, next: one}}", `"activities":[{"name":"zero"`},
+		{"", `"subject":"Done","message":"From the child."`},
+	} {
+		p, findings := source.Read(fstest.MapFS{
+			"base/path.yaml":         {Data: []byte(base)},
+			"base/letters/done.txt":  {Data: []byte("From the base.")},
+			"child/path.yaml":        {Data: []byte("extends: ..\\base\\\n" + c[0])},
+			"child/letters/done.txt": {Data: []byte("\uFEFFsubject: Done\r\n\r\nFrom the child.\r\n")},
+		}, "child")
+		if got, _ := json.Marshal(p); len(findings) > 0 || !strings.Contains(string(got), c[1]) {
+			t.Errorf("%s: got %s %v, want %s", c[0], got, findings, c[1])
+		}
+	}
+}
+
 func TestAMisnamedFileIsPointedOut(t *testing.T) {
-	_, findings := source.Read(fstest.MapFS{"path.yaml.txt": {}})
+	_, findings := source.Read(fstest.MapFS{"path.yaml.txt": {}}, ".")
 	if !strings.Contains(fmt.Sprint(findings), `rename "path.yaml.txt" to path.yaml`) {
 		t.Errorf("got %v", findings)
 	}

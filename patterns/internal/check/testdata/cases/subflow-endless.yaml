@@ -1,0 +1,4 @@
+name: Endless
+roles: {a: starter}
+activities:
+  again: {subflow: ., next: end} # want nothing is ever done
