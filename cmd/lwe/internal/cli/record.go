@@ -24,8 +24,8 @@ func (a *app) export() *cobra.Command {
 	return &cobra.Command{
 		Use:   "export THREAD FILE",
 		Short: "Write a thread's record, or its fields, to a file",
-		Long: `Writes what you may read of a thread. The file's ending decides what is
-written:
+		Long: `Writes what you may read of a thread, replacing FILE if it exists. The file's
+ending decides what is written:
 
   .pdf         a readable record for an auditor
   .json, .xml  the fields
