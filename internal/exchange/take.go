@@ -122,6 +122,7 @@ func (k *taking) takeSection(section docpkg.Section) {
 	}
 	for _, piece := range pieces {
 		if row.Purged {
+			tx.Release(piece.content)
 			k.has(thread, piece.Hash, true)
 		} else {
 			k.takePiece(thread, piece)
