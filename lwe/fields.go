@@ -16,7 +16,9 @@ func (e *Engine) ReadFields(task, file string) (fields map[string]string, skippe
 		if err != nil {
 			return fieldfile.Form{}, err
 		}
-		return fieldfile.Form{Path: tx.Thread(job.Line.Thread).Path(), Entries: job.Sheet.Entries(), Item: job.Task.Item}, nil
+		return fieldfile.Form{
+			Path: tx.Thread(job.Line.Thread).Path(), Entries: job.Sheet.Entries(), Item: job.Task.Item,
+		}, nil
 	})
 	if err != nil {
 		return nil, nil, err

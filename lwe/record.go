@@ -45,12 +45,13 @@ func (e *Engine) Export(thread, file string) error {
 
 // exporter returns what writes the file, after the transaction.
 func (e *Engine) exporter(tx *home.Tx, t *patterns.Thread, file string) (func(io.Writer) error, error) {
+	path, fields := t.Path(), t.Overview(tx.Values(t.ID()), tx.Addresses()...).Fields()
 	ending := strings.ToLower(filepath.Ext(file))
-	if write, isFields := map[string]func(io.Writer, *patterns.Path, patterns.Value) error{
-		".json": fieldfile.WriteJSON, ".xml": fieldfile.WriteXML,
-	}[ending]; isFields {
-		path, fields := t.Path(), t.Overview(tx.Values(t.ID()), tx.Addresses()...).Fields()
-		return func(w io.Writer) error { return write(w, path, fields) }, nil
+	switch ending {
+	case ".json":
+		return func(w io.Writer) error { return fieldfile.WriteJSON(w, fields) }, nil
+	case ".xml":
+		return func(w io.Writer) error { return fieldfile.WriteXML(w, path, fields) }, nil
 	}
 	draft, err := record.Gather(tx, t)
 	if ending == ".pdf" {
@@ -102,8 +103,8 @@ func openToRead(file string) (*os.File, error) {
 func describeRecord(tx *home.Tx, t *patterns.Thread, r *record.Record) Verification {
 	verdict := r.Judge(tx, t)
 	return Verification{
-		Sound: len(verdict.Problems) == 0, ExportedBy: r.ExportedBy, Exported: r.Exported, Status: recordStatus(tx, t, r),
-		Problems: verdict.Problems, Remarks: verdict.Remarks,
+		Sound: len(verdict.Problems) == 0, ExportedBy: r.ExportedBy, Exported: r.Exported,
+		Status: recordStatus(tx, t, r), Problems: verdict.Problems, Remarks: verdict.Remarks,
 		Signers: each(verdict.Signers, func(key store.Key) Signer {
 			return Signer{Address: key.Address, Fingerprint: keys.Spaced(key.Fingerprint), Confirmed: key.Confirmed}
 		}),

@@ -77,14 +77,15 @@ func (p *printout) describe(tx *home.Tx, t *patterns.Thread, r *record.Record) {
 func (p *printout) recordName() string { return "record-" + p.Status.ID + ".lwe" }
 
 func (p *printout) document() *pdf.Document {
-	verdict := "This record is sound: every signature holds, and every step that counts followed the path. " +
-		"Read the remarks too."
+	verdict := "This record is sound: every signature holds, and every step that counts followed the path.\n" +
+		"The remarks say what an auditor must know all the same."
 	if !p.Sound {
 		verdict = "This record is NOT sound. Do not rely on it; the problems are listed below."
 	}
 	return &pdf.Document{
 		Kicker: "RECORD OF THREAD " + p.Status.ID, Title: p.Status.Title, Author: p.ExportedBy, Date: p.Exported,
-		Footer:  fmt.Sprintf("Thread %s  ·  exported %s by %s", p.Status.ID, printedTime(p.Exported, ", "), p.ExportedBy),
+		Footer: fmt.Sprintf("Thread %s  ·  exported %s by %s",
+			p.Status.ID, printedTime(p.Exported, ", "), p.ExportedBy),
 		Verdict: verdict, Good: p.Sound, Attachment: p.attached, AttachmentName: p.recordName(),
 		Sections: []pdf.Section{
 			printedList("Problems", pdf.Alert, p.Problems), p.summary(), p.people(), p.history(), p.fields(),
@@ -140,7 +141,10 @@ func (p *printout) people() pdf.Section {
 	}
 	return pdf.Section{
 		Heading: "People",
-		Columns: []pdf.Column{{Title: "Address", Share: 0.33}, {Title: "Key's fingerprint", Share: 0.48}, {Title: "Confirmed", Share: 0.19}},
+		Columns: []pdf.Column{
+			{Title: "Address", Share: 0.33}, {Title: "Key's fingerprint", Share: 0.48},
+			{Title: "Confirmed", Share: 0.19},
+		},
 		Rows: each(p.Signers, func(s Signer) pdf.Row {
 			return pdf.Row{{styled(pdf.Plain, s.Address)}, {styled(pdf.Code, s.Fingerprint)}, {confirmed[s.Confirmed]}}
 		}),
@@ -156,7 +160,10 @@ func (p *printout) history() pdf.Section {
 		},
 		Rows: each(p.Status.Steps, func(s Step) pdf.Row {
 			day, clock, _ := strings.Cut(printedTime(s.At, "\n"), "\n")
-			return pdf.Row{{styled(pdf.Code, s.ID)}, {styled(pdf.Plain, day), styled(pdf.Quiet, clock)}, {styled(pdf.Plain, s.By)}, printedStep(s)}
+			return pdf.Row{
+				{styled(pdf.Code, s.ID)}, {styled(pdf.Plain, day), styled(pdf.Quiet, clock)},
+				{styled(pdf.Plain, s.By)}, printedStep(s),
+			}
 		}),
 	}
 }
@@ -177,7 +184,8 @@ func printedStep(s Step) pdf.Cell {
 		cell = append(cell, styled(pdf.Quiet, "Wrote "+strings.Join(s.Wrote, ", ")))
 	}
 	for _, change := range s.Since {
-		cell = append(cell, styled(pdf.Quiet, change.By+" has since changed "+change.Part+":"), styled(pdf.Code, change.Difference))
+		cell = append(cell, styled(pdf.Quiet, change.By+" has since changed "+change.Part+":"),
+			styled(pdf.Code, change.Difference))
 	}
 	return cell
 }
@@ -225,7 +233,10 @@ func (p *printout) fileList() pdf.Section {
 	return pdf.Section{
 		Heading: "Files", Columns: []pdf.Column{{Title: "Name and SHA-256", Share: 0.8}, {Title: "Bytes", Share: 0.2}},
 		Rows: each(p.Status.Files, func(f File) pdf.Row {
-			return pdf.Row{{styled(pdf.Plain, f.Name), styled(pdf.Code, p.files[f.Name])}, {styled(pdf.Plain, strconv.FormatInt(f.Size, 10))}}
+			return pdf.Row{
+				{styled(pdf.Plain, f.Name), styled(pdf.Code, p.files[f.Name])},
+				{styled(pdf.Plain, strconv.FormatInt(f.Size, 10))},
+			}
 		}),
 	}
 }
@@ -243,10 +254,11 @@ func (p *printout) howToVerify() pdf.Section {
 	return pdf.Section{Heading: "How to verify", Columns: []pdf.Column{{Share: 0.06}, {Share: 0.94}}, Rows: []pdf.Row{
 		{{styled(pdf.Quiet, "1")}, get},
 		{{styled(pdf.Quiet, "2")}, {
-			styled(pdf.Plain, "Check it with LWE, which needs no account or network for this, and compare the result with these pages:"),
+			styled(pdf.Plain, "Check it with LWE, which needs no account for this, and compare the result with these pages:"),
 			styled(pdf.Code, "lwe verify "+p.recordName()),
 		}},
-		{{styled(pdf.Quiet, "3")}, {styled(pdf.Plain, "Whose key is whose is the exporter's word. Ask the exporter, and anyone whose "+
-			"step matters to you, for their fingerprint, in person or by telephone, and compare it with the one under People.")}},
+		{{styled(pdf.Quiet, "3")}, {styled(pdf.Plain, "Whose key is whose is the exporter's word. "+
+			"Ask the exporter, and anyone whose step matters to you, for their fingerprint, in person or by "+
+			"telephone, and compare it with the one under People.")}},
 	}}
 }

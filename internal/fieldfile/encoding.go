@@ -38,7 +38,8 @@ func encodingOf(data []byte) (encoding.Encoding, error) {
 	if utf8.Valid(data) {
 		return nil, nil
 	}
-	if match := declaredEncoding.FindSubmatch(data); match != nil && !bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf")) {
+	match := declaredEncoding.FindSubmatch(data)
+	if match != nil && !bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf")) {
 		if named, err := htmlindex.Get(string(match[1])); err == nil {
 			return named, nil
 		}

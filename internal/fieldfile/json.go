@@ -12,7 +12,7 @@ import (
 )
 
 // WriteJSON writes fields as one JSON object.
-func WriteJSON(w io.Writer, _ *patterns.Path, fields patterns.Value) error {
+func WriteJSON(w io.Writer, fields patterns.Value) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -14,6 +16,9 @@ const (
 	maxDepth = 64
 	maxNodes = 500_000
 )
+
+// fenced finds the Markdown around text that was copied from a chat or a wiki.
+var fenced = regexp.MustCompile("(?s)^\\s*```\\w*(.*)```\\s*$")
 
 type kind uint8
 
@@ -66,6 +71,7 @@ func parse(r io.Reader) (*node, error) {
 		return nil, err
 	}
 	text = strings.TrimRight(text, "\x00\x1a") // what old programs put at a file's end
+	text = fenced.ReplaceAllString(text, "$1")
 	switch start := strings.TrimSpace(text); {
 	case start == "":
 		return nil, errors.New("it is empty")
@@ -88,4 +94,12 @@ func (n *node) attribute(name string) *node {
 		}
 	}
 	return nil
+}
+
+// namedBy returns a copy that has one of its attributes for its name.
+func (n *node) namedBy(attribute *node) *node {
+	renamed := *n
+	renamed.name = attribute.text
+	renamed.attributes = slices.DeleteFunc(slices.Clone(n.attributes), func(a *node) bool { return a == attribute })
+	return &renamed
 }

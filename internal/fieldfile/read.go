@@ -55,7 +55,9 @@ func unwrapped(n *node, fields []patterns.Field) (*node, error) {
 		return &node{kind: mapNode, children: []*node{n}}, nil
 	}
 	for inner := n; ; {
-		at := slices.IndexFunc(inner.children, func(c *node) bool { return folded(c.name) == rootElement && c.kind == mapNode })
+		at := slices.IndexFunc(inner.children, func(c *node) bool {
+			return c.kind == mapNode && folded(c.name) == rootElement
+		})
 		switch {
 		case inner.kind == listNode && len(inner.children) != 1:
 			return nil, fmt.Errorf("it is a list of %d; keep one set of fields in a file", len(inner.children))
@@ -157,13 +159,12 @@ func (in *reading) keyed(name string, nodes []*node) error {
 			continue
 		}
 		for _, given := range entries {
-			bare, key := *given, given.name
-			if attribute := given.attribute("key"); attribute != nil {
-				bare.attributes, key = slices.DeleteFunc(slices.Clone(bare.attributes), func(a *node) bool { return a == attribute }), attribute.text
+			if key := given.attribute("key"); key != nil {
+				given = given.namedBy(key)
 			}
-			if in.isOwn(name, key) {
-				own = append(own, &bare)
-			} else if err := in.take(name+"["+key+"]", []*node{&bare}); err != nil {
+			if in.isOwn(name, given.name) {
+				own = append(own, given)
+			} else if err := in.take(name+"["+given.name+"]", []*node{given}); err != nil {
 				return err
 			}
 		}
@@ -177,7 +178,7 @@ func (in *reading) keyed(name string, nodes []*node) error {
 func (in *reading) isOwn(name, key string) bool {
 	entry, _ := in.entry(name)
 	address, err := patterns.Address(key)
-	return entry.Field != nil && (key == in.Item || err == nil && address == in.Item && strings.Contains(key, "@"))
+	return entry.Field != nil && (key == in.Item || err == nil && address == in.Item)
 }
 
 // ownItem reads the one item of a list that the task is about: from a longer list, the item of its number.

@@ -82,10 +82,7 @@ func named(child *node, fields []patterns.Field) *node {
 		own := find(fields, child.name)
 		if own == nil && (child.name == fieldElement || find(fields, first) != nil) ||
 			own != nil && own.Name == fieldElement && own.Type != groupType && find(fields, first) != nil {
-			renamed := *child
-			renamed.name = name.text
-			renamed.attributes = slices.DeleteFunc(slices.Clone(child.attributes), func(a *node) bool { return a == name })
-			return &renamed
+			return child.namedBy(name)
 		}
 	}
 	return child

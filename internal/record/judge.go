@@ -106,10 +106,12 @@ func (j *judge) keys() {
 		}
 		j.Signers = append(j.Signers, key)
 		j.describeKey(key, current[key.Address])
-		if other, found := first[key.Address]; relied[signerOf(key)] && !found {
+		switch other, found := first[key.Address]; {
+		case !relied[signerOf(key)]:
+		case !found:
 			first[key.Address] = key
-		} else if relied[signerOf(key)] && !ring.line(key)[other.Fingerprint] && (!ring.vouched(key) || !ring.vouched(other)) {
-			j.problem("two keys sign for %s (%s and %s); no handover joins them, and the exporter has not confirmed both",
+		case !ring.line(key)[other.Fingerprint] && (!ring.vouched(key) || !ring.vouched(other)):
+			j.problem("two keys sign for %s (%s and %s) with no handover, and the exporter has not confirmed both",
 				key.Address, keys.Spaced(other.Fingerprint), keys.Spaced(key.Fingerprint))
 		}
 	}
@@ -130,7 +132,7 @@ func (j *judge) describeKey(key, current store.Key) {
 	j.remark("Change of key: %s went from %s to %s. %s", key.Address, spaced, keys.Spaced(current.Fingerprint), how)
 }
 
-// settled returns the disputes and conflicts that the owner knew of when resuming, and the steps whose disputes those are.
+// settled returns the disputes and conflicts that the owner knew of when resuming, and the steps so disputed.
 func (j *judge) settled() map[string]bool {
 	settled := map[string]bool{}
 	for _, resume := range j.events {
@@ -159,7 +161,8 @@ func (j *judge) steps() {
 			if settled[event.ID] {
 				end = "The owner then resumed the thread."
 			}
-			j.remark("%s raised a %s about step %s: %q. %s", event.By, event.Failure, j.name(event.About), event.Reason, end)
+			j.remark("%s raised a %s about step %s: %q. %s",
+				event.By, event.Failure, j.name(event.About), event.Reason, end)
 		default:
 			j.intervention(event)
 		}
@@ -188,7 +191,8 @@ func (j *judge) audit(event patterns.Event, settled bool) {
 		j.remark("Conflict: step %s does not count, because a task was completed twice and the other completion won.",
 			j.name(event.ID))
 	case audit.Broken != "" && settled:
-		j.remark("Step %s breaks a rule, and the owner resumed the thread knowing it: %s.", j.name(event.ID), audit.Broken)
+		j.remark("Step %s breaks a rule, and the owner resumed the thread knowing it: %s.",
+			j.name(event.ID), audit.Broken)
 	case audit.Broken != "":
 		j.problem("step %s breaks a rule: %s", home.Short(event.ID), audit.Broken)
 	case audit.Unchecked:
@@ -206,7 +210,8 @@ func (j *judge) changedSince(event patterns.Event, changes []patterns.Change) {
 		}
 	}
 	if len(labels) > 0 {
-		j.remark("Step %s decided %q on an earlier version. Changed since: %s.", j.name(event.ID), event.Outcome, listed(labels))
+		j.remark("Step %s decided %q on an earlier version. Changed since: %s.",
+			j.name(event.ID), event.Outcome, listed(labels))
 	}
 }
 

@@ -119,7 +119,7 @@ func notRecord(r io.ReadSeeker) error {
 		return errors.New("it is a mail with a package, not an exported record; " +
 			"if a record was mailed to you, save the attachment and verify that")
 	}
-	return errors.New("it is not a record, or its beginning is damaged; a record is made with: lwe export THREAD FILE.lwe")
+	return errors.New("it is not a record, or its beginning is damaged; make one with: lwe export THREAD FILE.lwe")
 }
 
 func (r *Record) readNotes(notes []string) {
@@ -143,7 +143,8 @@ func (r *Record) read(h *home.Home, parcel *exchange.Parcel, main bool) error {
 		if r.ring.find(step.By, step.Key) == nil {
 			return notIntact(fmt.Errorf("a key of %s is not among its keys", step.By))
 		}
-		r.steps = append(r.steps, store.Step{Sealed: sealed, Thread: r.thread, ID: sealed.ID(), Author: step.By, Key: step.Key})
+		r.steps = append(r.steps,
+			store.Step{Sealed: sealed, Thread: r.thread, ID: sealed.ID(), Author: step.By, Key: step.Key})
 	}
 	return parcel.Pieces(func(_ string, piece docpkg.Piece, content io.Reader) error {
 		if main && strings.HasPrefix(piece.Part, volumePrefix) && piece.Size <= maxVolume {

@@ -23,7 +23,9 @@ func readRing(m docpkg.Manifest) ring {
 		if err != nil || r.find(claimed.Address, public.Fingerprint()) != nil {
 			continue
 		}
-		key := store.Key{Address: claimed.Address, Fingerprint: public.Fingerprint(), Key: claimed.Key, State: store.KeyPinned}
+		key := store.Key{
+			Address: claimed.Address, Fingerprint: public.Fingerprint(), Key: claimed.Key, State: store.KeyPinned,
+		}
 		if met[key.Address] {
 			key.State = store.KeyEarlier
 		}

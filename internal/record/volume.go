@@ -17,6 +17,8 @@ const (
 	// it also keeps within the limits on lists and values.
 	manifestRoom = 24 << 20
 	entryCost    = 600
+	// escapeCost is the most that JSON makes of one byte.
+	escapeCost = 6
 	// smallPart is the size up to which a part may go into a volume, since a volume is held in memory.
 	smallPart = 64 << 10
 	maxVolume = 64 << 20
@@ -51,7 +53,7 @@ func divide(steps []docpkg.Sealed, parts []store.Part, room int) (main share, vo
 		}
 		return last
 	}
-	cost := func(part store.Part) int { return entryCost + len(part.Name) + len(part.Author) }
+	cost := func(part store.Part) int { return entryCost + escapeCost*(len(part.Name)+len(part.Author)) }
 	for _, part := range parts {
 		if part.Content.Size > smallPart {
 			shares[0].parts, shares[0].spent = append(shares[0].parts, part), shares[0].spent+cost(part)

@@ -109,7 +109,8 @@ func (d *Draft) addKey(tx *home.Tx, signer store.Signer) {
 	if !met {
 		d.head.Handovers = append(d.head.Handovers, keys.Handovers(tx, signer.Address)...)
 	}
-	d.head.Keys = append(d.head.Keys, docpkg.AddressKey{Address: signer.Address, Key: key.Key, Confirmed: key.Confirmed})
+	d.head.Keys = append(d.head.Keys,
+		docpkg.AddressKey{Address: signer.Address, Key: key.Key, Confirmed: key.Confirmed})
 }
 
 func (d *Draft) addParts(tx *home.Tx, versions []patterns.Version) {
@@ -154,8 +155,8 @@ func (d *Draft) pack(w io.Writer, s share) error {
 	}
 	manifest := d.head
 	manifest.Threads = []docpkg.Section{section}
-	err := docpkg.Pack(w, &manifest, func(p docpkg.Piece) (io.ReadCloser, error) { return contents[p.Hash]() }, d.signer)
-	if err != nil {
+	open := func(p docpkg.Piece) (io.ReadCloser, error) { return contents[p.Hash]() }
+	if err := docpkg.Pack(w, &manifest, open, d.signer); err != nil {
 		return fmt.Errorf("the record could not be made: %w", err)
 	}
 	return nil

@@ -57,7 +57,9 @@ func (p *printer) describe(d *Document) {
 	p.SetCreationDate(d.Date)
 	p.SetModificationDate(d.Date)
 	if d.Attachment != nil {
-		p.SetAttachments([]fpdf.Attachment{{Content: d.Attachment, Filename: d.AttachmentName, Description: "The signed record"}})
+		p.SetAttachments([]fpdf.Attachment{{
+			Content: d.Attachment, Filename: d.AttachmentName, Description: "The signed record",
+		}})
 	}
 }
 
