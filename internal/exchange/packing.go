@@ -213,7 +213,7 @@ func (p *packing) addPart(tx *home.Tx, section *docpkg.Section, item store.Item,
 			section.Pieces = append(section.Pieces, docpkg.Piece{
 				Hash: part.Hash, Part: part.Name, By: part.Author, Salt: part.Salt, Size: size, Offset: gap.Offset, Length: length,
 			})
-			item.Have = append(item.Have, docpkg.Span{Offset: gap.Offset, Length: length})
+			item.Have = append(slices.Clip(item.Have), docpkg.Span{Offset: gap.Offset, Length: length})
 			p.contents[part.Hash] = tx.Load(part.Content)
 			p.room -= length + entryCost
 			some = true

@@ -117,10 +117,8 @@ func confirmSeen(tx *home.Tx, t *patterns.Thread, link store.Link) {
 	if len(items) > 0 && link.Peer != link.Sender {
 		seen := t.SeenBy(link.Peer)
 		items = slices.DeleteFunc(items, func(item store.Item) bool {
-			if item.State == store.Queued && link.Urgent {
-				return false // it may have been asked for, by someone who has lost what they once built on
-			}
-			if item.State == store.Queued || !seen[item.Hash] { // a peer who has lost a step asks for one they had seen
+			// What is queued may have been asked for, by someone who has lost what they once built on.
+			if item.State == store.Queued || !seen[item.Hash] {
 				return false
 			}
 			item.State = store.Confirmed

@@ -13,11 +13,11 @@ import (
 const shortLength = 8
 
 // crockford is base 32 without the letters that look like digits.
-const crockford = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+var crockford = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ")
 
 func longID(name string) string {
 	sum := sha256.Sum256([]byte(name))
-	return base32.NewEncoding(crockford).EncodeToString(sum[:10])
+	return crockford.EncodeToString(sum[:10])
 }
 
 // Short returns the id that people see for a thread, task, step or path.

@@ -17,6 +17,8 @@ import (
 
 const (
 	inlineLimit = 64 << 10
+	// fieldSize is the size up to which content is worth keeping in memory: most likely a field, which is read often.
+	fieldSize = 1 << 10
 	// strayAge is how long a file that nothing refers to is left, since its transaction may be about to commit.
 	strayAge = 24 * time.Hour
 )
@@ -98,7 +100,14 @@ func (tx *Tx) Load(c Content) Content {
 	case c.Size > inlineLimit:
 		c.file = filepath.Join(tx.db.contentDir(), c.Sum)
 	default:
-		data, found := first(column[[]byte](tx, "SELECT data FROM contents WHERE sum = ?", c.Sum))
+		const query = "SELECT data FROM contents WHERE sum = ?"
+		var rows [][]byte
+		if c.Size <= fieldSize {
+			rows = recallColumn[[]byte](tx, query, c.Sum)
+		} else {
+			rows = column[[]byte](tx, query, c.Sum)
+		}
+		data, found := first(rows)
 		if c.data = append([]byte{}, data...); !found {
 			tx.Fail(fmt.Errorf("the home has lost the content %s", c.Sum))
 		}
@@ -112,7 +121,9 @@ func (c Content) Open() (io.ReadCloser, error) { return c.OpenRange(0, c.Size) }
 // OpenRange returns a reader of length bytes from offset.
 func (c Content) OpenRange(offset, length int64) (io.ReadCloser, error) {
 	if c.file == "" {
-		return io.NopCloser(io.NewSectionReader(bytes.NewReader(c.data), offset, length)), nil
+		// Unlike a SectionReader, this spares io.Copy its buffer.
+		size := int64(len(c.data))
+		return io.NopCloser(bytes.NewReader(c.data[min(offset, size):min(offset+length, size)])), nil
 	}
 	file, err := os.Open(c.file)
 	if err != nil {

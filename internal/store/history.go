@@ -25,7 +25,7 @@ const selectThreads = "SELECT id, short, sender, opened, purge_at, purged FROM t
 
 // ThreadRow returns a thread's row.
 func (tx *Tx) ThreadRow(id string) (Thread, bool) {
-	return first(list(tx, (*Thread).columns, selectThreads+"WHERE id = ?", id))
+	return first(recall(tx, (*Thread).columns, selectThreads+"WHERE id = ?", id))
 }
 
 // ThreadsByShort returns some of the threads whose short id begins with prefix.
@@ -42,7 +42,8 @@ func (tx *Tx) ThreadsToPurge(now time.Time) []Thread {
 // SaveThread adds or changes a thread's row.
 func (tx *Tx) SaveThread(t Thread) {
 	tx.exec(`INSERT INTO threads (id, short, sender, opened, purge_at, purged) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-		ON CONFLICT DO UPDATE SET sender = ?3, opened = ?4, purge_at = ?5, purged = ?6`,
+		ON CONFLICT DO UPDATE SET sender = ?3, opened = ?4, purge_at = ?5, purged = ?6
+		WHERE (sender, opened, purge_at, purged) != (?3, ?4, ?5, ?6)`,
 		t.ID, t.Short, t.Sender, t.Opened, at(t.PurgeAt), t.Purged)
 }
 
@@ -88,12 +89,15 @@ func (tx *Tx) HasStep(thread, id string) bool {
 
 // StepsAfter returns the steps of a thread that were admitted after the given one.
 func (tx *Tx) StepsAfter(thread string, seq int64) []Step {
+	if seq >= tx.LastStep() {
+		return nil
+	}
 	return list(tx, (*Step).columns, selectSteps+"WHERE thread = ? AND seq > ? AND NOT held ORDER BY seq", thread, seq)
 }
 
 // HeldSteps returns the steps of a thread that wait for their key to be accepted.
 func (tx *Tx) HeldSteps(thread string) []Step {
-	return list(tx, (*Step).columns, selectSteps+"WHERE thread = ? AND held ORDER BY seq", thread)
+	return recall(tx, (*Step).columns, selectSteps+"WHERE thread = ? AND held ORDER BY seq", thread)
 }
 
 // ReleaseSteps admits the held steps that a key signed.
@@ -110,20 +114,20 @@ type Signer struct{ Address, Fingerprint string }
 
 // Signers returns the keys that signed a thread's admitted steps.
 func (tx *Tx) Signers(thread string) []Signer {
-	return list(tx, func(s *Signer) []any { return []any{&s.Address, &s.Fingerprint} },
+	return recall(tx, func(s *Signer) []any { return []any{&s.Address, &s.Fingerprint} },
 		"SELECT DISTINCT author, key FROM steps WHERE thread = ? AND NOT held ORDER BY 1, 2", thread)
 }
 
 // SignerOf returns the key that signed a step.
 func (tx *Tx) SignerOf(thread, id string) Signer {
-	signer, _ := first(list(tx, func(s *Signer) []any { return []any{&s.Address, &s.Fingerprint} },
+	signer, _ := first(recall(tx, func(s *Signer) []any { return []any{&s.Address, &s.Fingerprint} },
 		"SELECT author, key FROM steps WHERE thread = ? AND id = ?", thread, id))
 	return signer
 }
 
 // Unaudited returns the steps whose values have not been looked at since the last came.
 func (tx *Tx) Unaudited(thread string) []string {
-	return column[string](tx, "SELECT id FROM steps WHERE thread = ? AND NOT audited AND NOT held ORDER BY seq", thread)
+	return recallColumn[string](tx, "SELECT id FROM steps WHERE thread = ? AND NOT audited AND NOT held ORDER BY seq", thread)
 }
 
 // SetAudited records that a step's values have been looked at.
@@ -153,7 +157,7 @@ func (tx *Tx) AddPart(p Part) {
 
 // Part returns a part; [Tx.Load] gives its bytes.
 func (tx *Tx) Part(thread, hash string) (Part, bool) {
-	return first(list(tx, func(p *Part) []any {
+	return first(recall(tx, func(p *Part) []any {
 		return []any{&p.Thread, &p.Hash, &p.Author, &p.Name, &p.Salt, &p.Content.Sum, &p.Content.Size}
 	}, "SELECT * FROM parts WHERE thread = ? AND hash = ?", thread, hash))
 }
@@ -197,4 +201,7 @@ func (tx *Tx) Purge(thread string) {
 }
 
 // LastStep rises with every step that is stored.
-func (tx *Tx) LastStep() int64 { return scalar[int64](tx, "SELECT coalesce(max(seq), 0) FROM steps") }
+func (tx *Tx) LastStep() int64 {
+	last, _ := first(recallColumn[int64](tx, "SELECT coalesce(max(seq), 0) FROM steps"))
+	return last
+}

@@ -64,21 +64,21 @@ type Task struct {
 func (t *Task) columns() []any { return []any{&t.Short, &t.Thread, &t.ID, &t.Automatic, jsonOf(t)} }
 
 // Todo returns the whole to-do list.
-func (tx *Tx) Todo() []Task { return list(tx, (*Task).columns, "SELECT * FROM tasks ORDER BY short") }
+func (tx *Tx) Todo() []Task { return recall(tx, (*Task).columns, "SELECT * FROM tasks ORDER BY short") }
 
 // TasksOf returns the person's tasks in one thread.
 func (tx *Tx) TasksOf(thread string) []Task {
-	return list(tx, (*Task).columns, "SELECT * FROM tasks WHERE thread = ? ORDER BY short", thread)
+	return recall(tx, (*Task).columns, "SELECT * FROM tasks WHERE thread = ? ORDER BY short", thread)
 }
 
 // TasksByShort returns some of the tasks whose short id begins with prefix.
 func (tx *Tx) TasksByShort(prefix string) []Task {
-	return list(tx, (*Task).columns, "SELECT * FROM tasks WHERE short >= ?1 AND short < ?1 || '~' LIMIT 10", prefix)
+	return recall(tx, (*Task).columns, "SELECT * FROM tasks WHERE short >= ?1 AND short < ?1 || '~' LIMIT 10", prefix)
 }
 
 // AutomaticTasks returns the tasks that this client is to complete by itself.
 func (tx *Tx) AutomaticTasks() []Task {
-	return list(tx, (*Task).columns, "SELECT * FROM tasks WHERE automatic ORDER BY thread, short")
+	return recall(tx, (*Task).columns, "SELECT * FROM tasks WHERE automatic ORDER BY thread, short")
 }
 
 // SaveTask adds or changes a line of the to-do list.

@@ -12,7 +12,7 @@ type OwnKey struct {
 
 // OwnKeys returns the private keys, the current ones first.
 func (tx *Tx) OwnKeys() []OwnKey {
-	return list(tx, func(k *OwnKey) []any { return []any{&k.Address, &k.Fingerprint, &k.Key, &k.Current} },
+	return recall(tx, func(k *OwnKey) []any { return []any{&k.Address, &k.Fingerprint, &k.Key, &k.Current} },
 		"SELECT address, fingerprint, key, current FROM own_keys ORDER BY current DESC, rowid")
 }
 
@@ -59,12 +59,12 @@ func (k *Key) columns() []any {
 
 // Key returns one key of an address.
 func (tx *Tx) Key(address, fingerprint string) (Key, bool) {
-	return first(list(tx, (*Key).columns, "SELECT * FROM keys WHERE address = ? AND fingerprint = ?", address, fingerprint))
+	return first(recall(tx, (*Key).columns, "SELECT * FROM keys WHERE address = ? AND fingerprint = ?", address, fingerprint))
 }
 
 // PinnedKey returns the key to which mail for the address is encrypted.
 func (tx *Tx) PinnedKey(address string) (Key, bool) {
-	return first(list(tx, (*Key).columns, "SELECT * FROM keys WHERE address = ? AND state = 'pinned'", address))
+	return first(recall(tx, (*Key).columns, "SELECT * FROM keys WHERE address = ? AND state = 'pinned'", address))
 }
 
 // KeysOf returns the keys of an address in the order met.
@@ -92,7 +92,7 @@ type Handover struct {
 
 // Handovers returns an address's changes of key in the order met.
 func (tx *Tx) Handovers(address string) []Handover {
-	return list(tx, func(h *Handover) []any {
+	return recall(tx, func(h *Handover) []any {
 		return []any{&h.Address, &h.Old, &h.New, &h.Body, &h.OldSignature, &h.NewSignature}
 	}, "SELECT * FROM handovers WHERE address = ? ORDER BY rowid", address)
 }

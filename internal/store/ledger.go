@@ -34,14 +34,14 @@ func (l *Link) columns() []any {
 
 // Link returns a link, or a new one.
 func (tx *Tx) Link(thread, peer string) Link {
-	link, _ := first(list(tx, (*Link).columns, "SELECT * FROM links WHERE thread = ? AND peer = ?", thread, peer))
+	link, _ := first(recall(tx, (*Link).columns, "SELECT * FROM links WHERE thread = ? AND peer = ?", thread, peer))
 	link.Thread, link.Peer = thread, peer
 	return link
 }
 
 // Links returns a thread's links, by peer.
 func (tx *Tx) Links(thread string) []Link {
-	return list(tx, (*Link).columns, "SELECT * FROM links WHERE thread = ? ORDER BY peer", thread)
+	return recall(tx, (*Link).columns, "SELECT * FROM links WHERE thread = ? ORDER BY peer", thread)
 }
 
 // LinksTo returns the links with a peer.
@@ -51,7 +51,7 @@ func (tx *Tx) LinksTo(peer string) []Link {
 
 // QueuedLinks returns the links that have something to pack, oldest first.
 func (tx *Tx) QueuedLinks() []Link {
-	return list(tx, (*Link).columns, `SELECT * FROM links WHERE (peer, thread) IN
+	return recall(tx, (*Link).columns, `SELECT * FROM links WHERE (peer, thread) IN
 		(SELECT peer, thread FROM ledger WHERE state < 3 AND state = 0) ORDER BY since, thread, peer`)
 }
 
@@ -62,6 +62,9 @@ func (tx *Tx) LinksToResend(now time.Time) []Link {
 
 // SaveLink adds or changes a link.
 func (tx *Tx) SaveLink(l Link) {
+	if l.Sender != "" && l == tx.Link(l.Thread, l.Peer) {
+		return
+	}
 	tx.exec("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.Thread, l.Peer, l.Sender, l.Urgent,
 		at(l.Since), l.Resends, at(l.ResendAt), l.Encrypted, l.More, l.Invited, l.Bounced, l.Trouble)
 }
@@ -103,13 +106,13 @@ func (tx *Tx) Item(thread, peer, hash string) (Item, bool) {
 
 // Unconfirmed returns the items of a link that the peer has not confirmed.
 func (tx *Tx) Unconfirmed(thread, peer string) []Item {
-	return list(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND state < 3 ORDER BY item", thread, peer)
+	return recall(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND state < 3 ORDER BY item", thread, peer)
 }
 
 // Ledger returns the hash of every item of a link.
 func (tx *Tx) Ledger(thread, peer string) map[string]bool {
 	hashes := map[string]bool{}
-	for _, hash := range column[string](tx, "SELECT item FROM ledger WHERE thread = ? AND peer = ?", thread, peer) {
+	for _, hash := range recallColumn[string](tx, "SELECT item FROM ledger WHERE thread = ? AND peer = ?", thread, peer) {
 		hashes[hash] = true
 	}
 	return hashes
@@ -149,7 +152,7 @@ func (tx *Tx) Progress(thread string) []Progress {
 		query = `SELECT thread, peer, min(state), bounced FROM links JOIN ledger USING (thread, peer)
 			WHERE ` + owed + ` AND peer != sender AND ?1 = '' GROUP BY thread, peer`
 	}
-	return list(tx, func(p *Progress) []any { return []any{&p.Thread, &p.Peer, &p.State, &p.Bounced} }, query, thread)
+	return recall(tx, func(p *Progress) []any { return []any{&p.Thread, &p.Peer, &p.State, &p.Bounced} }, query, thread)
 }
 
 // CountQueued counts the people for whom a step or part waits to be sent.

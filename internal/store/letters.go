@@ -34,7 +34,7 @@ func (tx *Tx) AddNote(n Note) {
 
 // Notes returns the queued notes from one address to one peer.
 func (tx *Tx) Notes(sender, peer string) []Note {
-	return list(tx, func(n *Note) []any { return []any{&n.Sender, &n.Peer, &n.Thread, &n.Kind, &n.Item, micros{&n.Since}} },
+	return recall(tx, func(n *Note) []any { return []any{&n.Sender, &n.Peer, &n.Thread, &n.Kind, &n.Item, micros{&n.Since}} },
 		"SELECT * FROM notes WHERE sender = ? AND peer = ? ORDER BY thread, kind, item", sender, peer)
 }
 
@@ -43,7 +43,7 @@ type Pair struct{ Sender, Peer string }
 
 // PairsWithNotes returns those between whom notes are queued.
 func (tx *Tx) PairsWithNotes() []Pair {
-	return list(tx, func(p *Pair) []any { return []any{&p.Sender, &p.Peer} }, "SELECT DISTINCT sender, peer FROM notes ORDER BY 1, 2")
+	return recall(tx, func(p *Pair) []any { return []any{&p.Sender, &p.Peer} }, "SELECT DISTINCT sender, peer FROM notes ORDER BY 1, 2")
 }
 
 // RemoveNote forgets a note that has been packed.
@@ -102,7 +102,7 @@ func (tx *Tx) LettersTo(peer string) []Letter {
 
 // UnsentLetters returns the letters that the server has not taken, oldest first.
 func (tx *Tx) UnsentLetters() []Letter {
-	return list(tx, (*Letter).columns, "SELECT * FROM letters WHERE sent = 0 ORDER BY made, id")
+	return recall(tx, (*Letter).columns, "SELECT * FROM letters WHERE sent = 0 ORDER BY made, id")
 }
 
 // SentSince returns the times at which an address has sent mail since the given one.

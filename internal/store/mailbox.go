@@ -5,7 +5,7 @@ import "time"
 // Marks returns how far an account's mailbox has been read.
 func (tx *Tx) Marks(account string) map[string]string {
 	marks := map[string]string{}
-	for _, mark := range list(tx, func(m *[2]string) []any { return []any{&m[0], &m[1]} },
+	for _, mark := range recall(tx, func(m *[2]string) []any { return []any{&m[0], &m[1]} },
 		"SELECT name, value FROM marks WHERE account = ?", account) {
 		marks[mark[0]] = mark[1]
 	}
@@ -37,7 +37,7 @@ func (tx *Tx) AddUnfiled(account, place, thread string) {
 
 // ReadyToFile returns the places of the mails that need the person no longer.
 func (tx *Tx) ReadyToFile(account string) []string {
-	return column[string](tx, `SELECT place FROM unfiled WHERE account = ? GROUP BY place
+	return recallColumn[string](tx, `SELECT place FROM unfiled WHERE account = ? GROUP BY place
 		HAVING NOT max(EXISTS (SELECT 1 FROM tasks WHERE tasks.thread = unfiled.thread))`, account)
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -9,7 +10,8 @@ import (
 
 // Setting returns a setting's value, or "".
 func (tx *Tx) Setting(name string) string {
-	return scalar[string](tx, "SELECT value FROM settings WHERE name = ?", name)
+	value, _ := first(recallColumn[string](tx, "SELECT value FROM settings WHERE name = ?", name))
+	return value
 }
 
 // SetLocal changes a setting of this device.
@@ -40,7 +42,12 @@ func (tx *Tx) SetTime(name string, t time.Time) { tx.SetLocal(name, t.Format(tim
 
 // Accounts returns the accounts in the order added.
 func (tx *Tx) Accounts() []account.Account {
-	return list(tx, func(a *account.Account) []any { return []any{jsonOf(a)} }, "SELECT account FROM accounts ORDER BY position")
+	accounts := recall(tx, func(a *account.Account) []any { return []any{jsonOf(a)} },
+		"SELECT account FROM accounts ORDER BY position")
+	for i := range accounts { // front ends get these
+		accounts[i].Aliases = slices.Clone(accounts[i].Aliases)
+	}
+	return accounts
 }
 
 // SaveAccount adds or changes an account.

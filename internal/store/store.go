@@ -36,12 +36,15 @@ type DB struct {
 	sql *sql.DB
 	// conn is the one connection; statements are prepared on it once.
 	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+	statements map[string]*statement
+	// readers holds, for each table, the statements that keep results from it, and revision says as of when.
+	readers  map[string][]*statement
+	revision int64
 }
 
 // Open opens the store in a folder, making or migrating it if need be.
 func Open(dir string) (*DB, error) {
-	db := &DB{dir: dir, statements: map[string]*sql.Stmt{}}
+	db := &DB{dir: dir, statements: map[string]*statement{}, readers: map[string][]*statement{}}
 	if err := db.open(); err != nil {
 		if db.sql != nil {
 			_ = db.Close()
@@ -137,19 +140,27 @@ func (db *DB) transact(begin string, work func(*Tx) error) error {
 	defer func() {
 		if !committed {
 			_, _ = db.conn.ExecContext(context.Background(), "ROLLBACK") // fails only if SQLite has already done it
+			db.forgetAll()
 			if tx.undo != nil {
 				tx.undo()
 			}
 		}
 	}()
+	if revision := tx.Revision(); revision != db.revision {
+		db.revision = revision
+		db.forgetAll()
+	}
 	if err := work(tx); tx.err == nil && err != nil {
 		return explain(err)
 	}
-	if tx.changed {
+	changed := tx.changed
+	if changed {
 		tx.exec("UPDATE meta SET revision = revision + 1")
 	}
 	tx.exec("COMMIT")
-	committed = tx.err == nil
+	if committed = tx.err == nil; committed && changed {
+		db.revision++
+	}
 	return explain(tx.err)
 }
 
@@ -199,18 +210,20 @@ func explain(err error) error {
 	return err
 }
 
-func (tx *Tx) prepare(query string) *sql.Stmt {
+func (tx *Tx) prepare(query string) *statement {
 	if tx.err != nil {
 		return nil
 	}
-	statement := tx.db.statements[query]
-	if statement == nil {
-		if statement, tx.err = tx.db.conn.PrepareContext(context.Background(), query); tx.err != nil {
+	s := tx.db.statements[query]
+	if s == nil {
+		prepared, err := tx.db.conn.PrepareContext(context.Background(), query)
+		if tx.err = err; err != nil {
 			return nil
 		}
-		tx.db.statements[query] = statement
+		s = newStatement(prepared, query)
+		tx.db.statements[query] = s
 	}
-	return statement
+	return s
 }
 
 // exec runs a statement and reports whether it changed a row.
@@ -224,7 +237,10 @@ func (tx *Tx) exec(query string, args ...any) bool {
 		return false
 	}
 	rows, _ := result.RowsAffected() // SQLite always knows
-	tx.changed = tx.changed || rows > 0
+	if rows > 0 {
+		tx.changed = true
+		tx.db.forget(statement.tables)
+	}
 	return rows > 0
 }
 
@@ -297,7 +313,7 @@ func (j asJSON[T]) Value() (driver.Value, error) {
 }
 
 func (j asJSON[T]) Scan(stored any) error {
-	if text, _ := stored.(string); text != "" {
+	if text, _ := stored.(string); text != "" && text != "null" {
 		return json.Unmarshal([]byte(text), j.value)
 	}
 	return nil
