@@ -29,8 +29,8 @@ func actions() []action {
 		{2, rescanned, func(d *device) { d.command("rescans the mailbox", func() error { return d.engine.Rescan() }) }},
 		{3, restarted, func(d *device) { d.w.log(d.name, "is killed and started again"); d.restart() }},
 		{3, clockSet, setClock},
-		{6, secondDevice, addSecond},
-		{3, deviceLost, lose},
+		{10, secondDevice, addSecond},
+		{5, deviceLost, lose},
 		{4, keyChanged, changeKey},
 		{3, ownerCancels, cancel},
 	}

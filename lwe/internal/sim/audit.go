@@ -63,10 +63,12 @@ func (h *history) checkOnce() {
 			continue
 		}
 		h.w.seen["second completion"]++
+		// A merger opens again if an arrival that it used has lost.
+		alike := where(rivals, func(other step) bool { return slices.Equal(other.Used, s.Used) })
 		won := slices.ContainsFunc(rivals, func(other step) bool { return h.counts[other.id] })
 		followed := slices.ContainsFunc(h.steps, func(later step) bool { return slices.Contains(later.causes(), s.id) })
 		switch {
-		case len(rivals) >= len(h.w.person(s.By).devices):
+		case len(alike) >= len(h.w.person(s.By).devices):
 			h.w.breaks(Once, "%s has completed %s more often than they have had devices", s.By, home.Short(s.Task))
 		case won && h.counts[s.id]:
 			h.w.breaks(Once, "two completions of %s count", home.Short(s.Task))

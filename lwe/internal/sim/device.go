@@ -17,6 +17,7 @@ import (
 type person struct {
 	name, address string
 	server        *server
+	trusts        bool
 	// devices includes those that were lost.
 	devices []*device
 	// backup holds their keys, and keysChanged counts how often it has been replaced.
@@ -71,6 +72,9 @@ func (w *World) addDevice(p *person) *device {
 			_, err := d.engine.Login(context.Background(), lwe.Login{Account: account, Secret: "secret", Key: p.backup})
 			return err
 		})
+	}
+	if p.trusts {
+		d.insist("trusts the firm", func() error { return d.engine.Trust("@example.org") })
 	}
 	if p.backup == nil {
 		d.backUp()
@@ -194,6 +198,7 @@ func (d *device) sync() {
 		return
 	}
 	d.fetched = d.server.arrived
+	d.w.seen["sync"]++
 	d.w.seen["automatic task"] += report.Ran
 	for _, t := range d.w.threads {
 		t.secure(d)

@@ -50,7 +50,7 @@ func risks() []risk {
 		{scanned, 20, 25}, {bannered, 30, 70}, {wrapped, 30, 50}, {renamed, 30, 100}, {stripped, 30, 70},
 		{damaged, 30, 20}, {deferred, 30, 30}, {refused, 15, 15}, {overQuota, 10, 10}, {answerLost, 35, 25},
 		{disconnected, 35, 8}, {crashed, 45, 20}, {outage, 30, 100}, {renumbered, 15, 100}, {rescanned, 10, 100},
-		{restarted, 25, 100}, {clockSet, 20, 100}, {secondDevice, 25, 100}, {deviceLost, 20, 100}, {keyChanged, 20, 100},
+		{restarted, 25, 100}, {clockSet, 20, 100}, {secondDevice, 25, 100}, {deviceLost, 25, 100}, {keyChanged, 20, 100},
 		{ownerCancels, 8, 100},
 	}
 }

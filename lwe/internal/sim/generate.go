@@ -71,13 +71,14 @@ func shapes() []shape {
 func (w *World) generate(starter *person, size int) *blueprint {
 	b := &blueprint{
 		w: w, cast: map[string][]string{}, starter: starter.address, owner: starter.address, confidential: w.chance(20),
-		hasScan: w.chance(40),
+		hasScan: w.chance(15),
 	}
 	first := &activity{name: "begin", by: "starter", read: parts(), edit: []string{amount, remarks, terms, "items"}}
 	b.activities = append(b.activities, first)
 	first.set("next", "%s", b.piece(size, "{end: done}"))
-	if w.chance(25) {
-		b.owner = pick(w, w.people...).address
+	// An owner to whom the others are strangers would not answer them.
+	if owner := pick(w, w.people...); w.chance(30) && owner.trusts {
+		b.owner = owner.address
 		b.cast["owner"] = []string{b.owner}
 	}
 	if b.confidential {

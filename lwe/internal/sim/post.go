@@ -64,7 +64,7 @@ func (s submitter) refusal(raw []byte) *outbox.Refusal {
 	case w.strikes(deferred):
 		return &outbox.Refusal{Verdict: outbox.Later, Said: "451 4.7.1 Try again later"}
 	case w.strikes(refused):
-		return &outbox.Refusal{Verdict: outbox.Never, Said: "550 5.7.1 Stopped by a filter"}
+		return &outbox.Refusal{Verdict: outbox.Never, Said: "550 5.7.1 Stopped by a filter", Remedy: "ask why"}
 	case w.strikes(overQuota):
 		return &outbox.Refusal{Verdict: outbox.Quota, Said: "550 5.4.5 Daily sending limit exceeded"}
 	}

@@ -15,6 +15,7 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first schedule")
 	schedules = flag.Uint64("schedules", 200, "how many schedules to run; with 1, its trace is printed")
+	keep      = flag.Bool("keep", false, "leave the homes of the schedules that fail, and say where")
 )
 
 func TestMain(m *testing.M) {
@@ -28,9 +29,18 @@ func world(t *testing.T, seed uint64) *World {
 	cryptotest.SetGlobalRandom(t, seed)
 	dir, err := os.MkdirTemp("/dev/shm", "lwe-sim-")
 	if err != nil {
-		return New(seed, t.TempDir())
+		dir, err = os.MkdirTemp("", "lwe-sim-")
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if *keep && t.Failed() {
+			t.Logf("the homes are in %s", dir)
+		} else {
+			_ = os.RemoveAll(dir)
+		}
+	})
 	return New(seed, dir)
 }
 

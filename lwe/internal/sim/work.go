@@ -219,17 +219,16 @@ func (d *device) complete(task lwe.Task) {
 		}
 	}
 	var handover lwe.Handover
+	had := len(d.steps(t.id))
 	done := d.call(fmt.Sprintf("completes %s %s of %s %s", task.Activity, task.ID, task.Thread, in.Outcome), func() (err error) {
 		handover, err = d.engine.Done(context.Background(), task.ID, in)
 		return err
 	})
 	// After a crash, only the store can tell whether the step was recorded.
-	steps := where(d.steps(t.id), func(s step) bool { return s.Task != "" && home.Short(s.Task) == task.ID })
-	switch {
-	case len(steps) > 1:
-		w.breaks(Once, "%s has completed %s, though it had a completion of that task", d.name, task.ID)
-	case len(steps) == 1:
-		deed := &deed{step: steps[0].id, on: d, work: k}
+	switch added := d.steps(t.id)[had:]; {
+	case len(added) > 0:
+		deed := &deed{step: added[0].id, on: d, work: k}
+		delete(d.work, task.ID)
 		for _, recipient := range handover.Recipients {
 			deed.told = append(deed.told, recipient.Address)
 		}

@@ -96,12 +96,9 @@ func (w *World) Seen() map[string]int { return w.seen }
 
 func (w *World) populate() {
 	for _, name := range []string{"ann", "bob", "cy", "dee"}[:pick(w, 3, 3, 4)] {
-		p := &person{name: name, address: name + "@example.org", server: w.newServer(), holds: map[string]bool{}}
+		p := &person{name: name, address: name + "@example.org", server: w.newServer(), trusts: w.chance(75), holds: map[string]bool{}}
 		w.people = append(w.people, p)
-		d := w.addDevice(p)
-		if w.chance(75) {
-			d.call("trusts the firm", func() error { return d.engine.Trust("@example.org") })
-		}
+		w.addDevice(p)
 	}
 }
 
