@@ -67,6 +67,12 @@ func Open(h *home.Home, r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, err
 	if err != nil || p.Flaw != nil {
 		return p, err
 	}
+	mine, err := home.Read(h, func(tx *home.Tx) (bool, error) { return tx.Mine(p.To), nil })
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errStorage, err)
+	} else if !mine {
+		return p, nil // someone else's parts are not stored, even for a while
+	}
 	err = p.Pieces(func(thread string, described docpkg.Piece, r io.Reader) error {
 		content, err := h.Prepare(r)
 		if err != nil && !errors.Is(err, docpkg.ErrAltered) {
