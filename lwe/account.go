@@ -21,7 +21,8 @@ func (e *Engine) Accounts() ([]Account, error) {
 
 func (e *Engine) describeAccount(a account.Account) Account {
 	described := Account{
-		Address: a.Address, Aliases: a.Aliases, User: a.User, Receive: a.Receive.String(), Send: a.Send.String(), CA: a.CA,
+		Address: a.Address, Aliases: a.Aliases, User: a.User, Receive: a.Receive.String(), Send: a.Send.String(),
+		CA: a.CA,
 	}
 	if a.OAuth != nil {
 		described.OAuth, described.Tenant = a.OAuth.Provider, a.OAuth.Tenant
@@ -99,7 +100,8 @@ func (e *Engine) Authorise(ctx context.Context, a Account, p Prompt) (secret str
 		return "", err
 	}
 	if p.Device {
-		return oauth.Device(ctx, config, func(url, code string) { _ = p.Show(url, code) }) // the code is shown, browser or not
+		// the code is shown, browser or not
+		return oauth.Device(ctx, config, func(url, code string) { _ = p.Show(url, code) })
 	}
 	hint := a.Address
 	if a.User != "" {

@@ -61,7 +61,8 @@ func TestEachAccountAliasAndSharedMailboxAnswersInItsOwnName(t *testing.T) {
 	for _, address := range []string{bob.Address, "robert@example.org", shared.Address, "bob@club.example"} {
 		answersAs(t, o, ann, bob, address)
 	}
-	started, err := bob.Engine.New(o.Path(memoPath), shared.Address, lwe.Input{Roles: office.Roles{"reader": {ann}}.Named()})
+	started, err := bob.Engine.New(o.Path(memoPath), shared.Address,
+		lwe.Input{Roles: office.Roles{"reader": {ann}}.Named()})
 	o.Must(err)
 	bob.Done("write", "", nil)
 	o.Settle()
@@ -147,12 +148,14 @@ func TestAnAccountIsFoundFromItsAddressAlone(t *testing.T) {
 	o := office.New(t)
 	ann := o.Person("ann")
 	rewire(o, ann, func(c *client.Config) {
-		c.Finder = &discover.Finder{LookupSRV: func(_ context.Context, service, _, domain string) (string, []*net.SRV, error) {
-			if port := map[string]uint16{"imaps": 993, "submissions": 465}[service]; port != 0 && domain == "firm.example" {
+		c.Finder = &discover.Finder{}
+		c.Finder.LookupSRV = func(_ context.Context, service, _, domain string) (string, []*net.SRV, error) {
+			port := map[string]uint16{"imaps": 993, "submissions": 465}[service]
+			if port != 0 && domain == "firm.example" {
 				return "", []*net.SRV{{Target: "mail.firm.example.", Port: port}}, nil
 			}
 			return "", nil, errors.New("no such record")
-		}}
+		}
 	})
 	find := func(address string) lwe.Found {
 		found, err := ann.Engine.FindAccount(t.Context(), address)
@@ -167,7 +170,8 @@ func TestAnAccountIsFoundFromItsAddressAlone(t *testing.T) {
 	firm := find("ann@firm.example")
 	same(t, firm.Account.Send, "smtps://mail.firm.example:465")
 	same(t, firm.Guessed, true)
-	textHas(t, fmt.Sprint(ann.Engine.FindAccount(t.Context(), "ann@other.example")), "enter the IMAP and SMTP servers yourself")
+	textHas(t, fmt.Sprint(ann.Engine.FindAccount(t.Context(), "ann@other.example")),
+		"enter the IMAP and SMTP servers yourself")
 }
 
 func TestADeclinedOAuthSignInSaysSo(t *testing.T) {

@@ -183,7 +183,9 @@ func TestTheAgentGetsOverASilentConnection(t *testing.T) {
 	ann, bob := o.Person("ann"), o.Person("bob")
 	var connections atomic.Int32
 	agent := runAgent(t, o, bob, func(c *client.Config) {
-		c.Network.Mailbox = func(ctx context.Context, a account.Account, secret account.Credential) (mailbox.Mailbox, error) {
+		c.Network.Mailbox = func(
+			ctx context.Context, a account.Account, secret account.Credential,
+		) (mailbox.Mailbox, error) {
 			connections.Add(1)
 			return mailbox.Dialer{Cycle: 200 * time.Millisecond, Silence: time.Second}.Dial(ctx, a, secret)
 		}
@@ -203,7 +205,9 @@ func TestTheAgentDoesNotKeepGivingAWrongPassword(t *testing.T) {
 	var knocks atomic.Int32
 	recordMemo(o, ann, bob.Address, "")
 	agent := runAgent(t, o, ann, func(c *client.Config) {
-		c.Network.Sender = func(ctx context.Context, a account.Account, secret account.Credential) (outbox.Sender, error) {
+		c.Network.Sender = func(
+			ctx context.Context, a account.Account, secret account.Credential,
+		) (outbox.Sender, error) {
 			if knocks.Add(1) <= 2 {
 				secret = func(context.Context) (string, error) { return "an old password", nil }
 			}
@@ -231,7 +235,9 @@ func TestTheAgentLetsReceiptsWaitForCompanyWhereMailIsRationed(t *testing.T) {
 	meddle(o, bob, func(string, []byte) error { return nil })
 	rationed(o, bob)
 	agent := runAgent(t, o, bob, func(c *client.Config) {
-		c.Network.Sender = func(ctx context.Context, a account.Account, secret account.Credential) (outbox.Sender, error) {
+		c.Network.Sender = func(
+			ctx context.Context, a account.Account, secret account.Credential,
+		) (outbox.Sender, error) {
 			return outbox.Dial(ctx, o.Server.Account(a.Address), secret)
 		}
 	})

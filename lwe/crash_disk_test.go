@@ -54,7 +54,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	}
 	disk := t.TempDir()
 	tool := func(name string, args ...string) error { return exec.Command(name, args...).Run() }
-	if err := tool("mount", "-t", "tmpfs", "-o", fmt.Sprintf("size=%dm", 24+*crashDisks), "lwe-test", disk); err != nil {
+	size := fmt.Sprintf("size=%dm", 24+*crashDisks)
+	if err := tool("mount", "-t", "tmpfs", "-o", size, "lwe-test", disk); err != nil {
 		t.Skipf("this machine does not let root mount a small disk: %v", err)
 	}
 	t.Cleanup(func() {

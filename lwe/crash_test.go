@@ -39,11 +39,14 @@ type crashFirm struct {
 }
 
 func newCrashFirm(t *testing.T, dir string) *crashFirm {
-	f := &crashFirm{t: t, office: office.New(t), random: rand.New(rand.NewPCG(*crashSeed, 0)), unchecked: map[string][]string{}}
+	f := &crashFirm{
+		t: t, office: office.New(t), random: rand.New(rand.NewPCG(*crashSeed, 0)), unchecked: map[string][]string{},
+	}
 	for _, name := range []string{"ann", "bob", "cy"} {
 		f.homes = append(f.homes, filepath.Join(dir, name))
 		f.open(filepath.Join(dir, name), func(e *lwe.Engine) {
-			_, err := e.Login(t.Context(), lwe.Login{Account: f.office.Account(name + "@example.org"), Secret: localmail.Password})
+			_, err := e.Login(t.Context(), lwe.Login{Account: f.office.Account(name + "@example.org"),
+				Secret: localmail.Password})
 			f.office.Must(err)
 			f.office.Must(e.Trust("@example.org"))
 		})
@@ -106,7 +109,9 @@ func (f *crashFirm) audit(home string) {
 			}
 			folders[task.Thread+" "+task.Activity] = page.Folder
 		}
-		f.unchecked[home] = slices.DeleteFunc(f.unchecked[home], func(report string) bool { return f.holds(e, report, folders) })
+		f.unchecked[home] = slices.DeleteFunc(f.unchecked[home], func(report string) bool {
+			return f.holds(e, report, folders)
+		})
 		if home == f.homes[0] {
 			threads, err := e.Threads()
 			f.office.Must(err)
@@ -212,7 +217,9 @@ func (k *killer) watch(child *os.Process, words []string) {
 		return
 	}
 	k.began = time.Now()
-	odds := map[string]float64{"open": 0.03, "new": 0.25, "sync": 0.3, "start": 0.3, "done": 0.3, "close": 0.05}[operation]
+	odds := map[string]float64{
+		"open": 0.03, "new": 0.25, "sync": 0.3, "start": 0.3, "done": 0.3, "close": 0.05,
+	}[operation]
 	if k.timer == nil && k.random.Float64() < odds {
 		delay := time.Duration(k.random.Float64() * float64(k.took[operation]))
 		k.timer = time.AfterFunc(delay, func() { _ = child.Kill() }) // it may have ended
@@ -248,5 +255,6 @@ func TestKilledProcessesLoseNothing(t *testing.T) {
 		f.audit(s.Home)
 	}
 	f.finish("")
-	t.Logf("%d of %d kills fell inside an operation of LWE's: %v; all %d threads finished", inside, aimed, hits, f.threads)
+	t.Logf("%d of %d kills fell inside an operation of LWE's: %v; all %d threads finished", inside, aimed, hits,
+		f.threads)
 }

@@ -99,7 +99,8 @@ func (s shift) work(ctx context.Context) {
 	s.do("sync", sync)
 	for _, task := range tasks {
 		// The stamp is left to run by itself, unless a full disk has made that fail.
-		if task.State != lwe.Waiting && (task.Activity != "stamp" || strings.Contains(task.Note, "could not be completed")) {
+		automatic := task.Activity == "stamp" && !strings.Contains(task.Note, "could not be completed")
+		if task.State != lwe.Waiting && !automatic {
 			s.complete(ctx, engine, task)
 			s.do("sync", sync)
 		}

@@ -92,7 +92,8 @@ func hasNoNotice(t *testing.T, p *office.Person) {
 // openAgain opens someone's home once more, as another process would.
 func openAgain(o *office.Office, p *office.Person, options ...lwe.Option) *lwe.Engine {
 	o.T.Helper()
-	engine, err := lwe.Open(p.Engine.Home(), append([]lwe.Option{lwe.WithClock(o.Now), lwe.WithoutKeyring()}, options...)...)
+	engine, err := lwe.Open(p.Engine.Home(), append([]lwe.Option{lwe.WithClock(o.Now), lwe.WithoutKeyring()},
+		options...)...)
 	o.Must(err)
 	return engine
 }
@@ -122,7 +123,9 @@ func meddle(o *office.Office, p *office.Person, answer func(to string, raw []byt
 	o.T.Helper()
 	rewire(o, p, func(c *client.Config) {
 		c.Network.Sleep = func(_ context.Context, d time.Duration) error { o.Shift(d); return nil }
-		c.Network.Sender = func(ctx context.Context, a account.Account, secret account.Credential) (outbox.Sender, error) {
+		c.Network.Sender = func(
+			ctx context.Context, a account.Account, secret account.Credential,
+		) (outbox.Sender, error) {
 			sender, err := outbox.Dial(ctx, o.Server.Account(a.Address), secret)
 			return meddlingSender{sender, func(ctx context.Context, from, to string, raw []byte) error {
 				if err := answer(to, raw); err != nil {

@@ -154,7 +154,8 @@ func TestOtherPeoplesBouncesAndOddMailChangeNothing(t *testing.T) {
 	for _, file := range files {
 		raw, err := os.ReadFile(file)
 		o.Must(err)
-		ann.PutMail(regexp.MustCompile(`^From .*\n`).ReplaceAll(raw, nil)) // an mbox's first line is no part of the mail
+		// an mbox's first line is no part of the mail
+		ann.PutMail(regexp.MustCompile(`^From .*\n`).ReplaceAll(raw, nil))
 	}
 	same(t, ann.Sync().Sent, 0)
 	hasNoNotice(t, ann)

@@ -33,7 +33,8 @@ func knowledge(o *office.Office, p *office.Person) string {
 	described := map[string]string{}
 	for _, thread := range threads {
 		status := p.Status(thread.ID)
-		described[thread.ID] = fmt.Sprint(status.State, " ", status.Delivery, len(status.Steps), status.Fields, status.Files)
+		described[thread.ID] = fmt.Sprint(status.State, " ", status.Delivery, len(status.Steps), status.Fields,
+			status.Files)
 	}
 	contacts, err := p.Engine.Contacts()
 	o.Must(err)
@@ -104,8 +105,8 @@ roles: {sender: starter, stamper: {}}
 fields: {mark: text}
 activities:
   send: {by: sender, next: stamp}
-  stamp: {by: stamper, auto: true, service: stamp, edit: [mark], next: end}`, "services/stamp.lua", `doc.mark = "seen"`),
-		office.Roles{"stamper": {stamper}})
+  stamp: {by: stamper, auto: true, service: stamp, edit: [mark], next: end}`,
+		"services/stamp.lua", `doc.mark = "seen"`), office.Roles{"stamper": {stamper}})
 	from.Done("send", "", nil)
 	return thread
 }

@@ -59,7 +59,8 @@ func (e *Engine) Doctor(ctx context.Context) []Check {
 	}
 	for _, a := range accounts {
 		_, err := courier.Secret(e.client.Vault, a.Address)
-		if checks = append(checks, check("Password of "+a.Address, "kept in "+e.describeAccount(a).Secrets, err)); err == nil {
+		checks = append(checks, check("Password of "+a.Address, "kept in "+e.describeAccount(a).Secrets, err))
+		if err == nil {
 			checks = append(checks, e.probe(ctx, a, courier.Credential(e.client.Vault, a, e.Now))...)
 		}
 	}
@@ -75,7 +76,8 @@ func localChecks(tx *home.Tx) []Check {
 		if err == nil {
 			fine, err = keys.Spaced(key.Public().Fingerprint()), key.CheckExpiry(tx.Now)
 			if pinned, _ := tx.PinnedKey(a.Address); pinned.Fingerprint != key.Public().Fingerprint() {
-				err = fmt.Errorf("it was changed on another device; back it up there and restore it here: lwe key restore FILE")
+				err = fmt.Errorf("it was changed on another device; back it up there and restore it here: " +
+					"lwe key restore FILE")
 			}
 		}
 		checks = append(checks, check("Key of "+a.Address, fine, err))
@@ -88,7 +90,9 @@ func localChecks(tx *home.Tx) []Check {
 	}
 	for _, key := range tx.Keys() {
 		if key.State == store.KeyNew {
-			checks = append(checks, Check{Name: "New key of " + key.Address, Detail: "it waits to be accepted or rejected; see: lwe contacts"})
+			checks = append(checks, Check{
+				Name: "New key of " + key.Address, Detail: "it waits to be accepted or rejected; see: lwe contacts",
+			})
 		}
 	}
 	outbox := Check{Name: "Outbox", OK: true, Detail: "nothing waits to be sent"}
@@ -98,7 +102,9 @@ func localChecks(tx *home.Tx) []Check {
 	checks = append(checks, outbox)
 	for _, p := range tx.Progress("") {
 		if delivery := describeDelivery(tx, p); delivery.State == Bounced && len(tx.Thread(p.Thread).Tasks()) > 0 {
-			checks = append(checks, Check{Name: "Mail to " + p.Peer + " in " + home.Short(p.Thread), Detail: delivery.Note})
+			checks = append(checks, Check{
+				Name: "Mail to " + p.Peer + " in " + home.Short(p.Thread), Detail: delivery.Note,
+			})
 		}
 	}
 	return checks

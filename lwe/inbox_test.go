@@ -24,7 +24,8 @@ func inboxIs(t *testing.T, o *office.Office, p *office.Person, want ...[]byte) {
 	t.Helper()
 	got := o.Server.Mails(p.Address, "")
 	if !slices.EqualFunc(got, want, bytes.Equal) {
-		t.Fatalf("the inbox of %s holds %d mails that are not the %d expected: %.400q", p.Address, len(got), len(want), got)
+		t.Fatalf("the inbox of %s holds %d mails that are not the %d expected: %.400q", p.Address, len(got), len(want),
+			got)
 	}
 	if flags := o.Server.Flags(p.Address, ""); !slices.Equal(flags, make([]string, len(want))) {
 		t.Fatalf("the inbox of %s has the flags %q", p.Address, flags)
@@ -44,7 +45,8 @@ func (m scannedMailbox) scan(mails []mailbox.Mail) []mailbox.Mail {
 	return mails
 }
 
-func (m scannedMailbox) Fetch(ctx context.Context, marks mailbox.Marks, f mailbox.Filter, take func(mailbox.Batch) error) error {
+func (m scannedMailbox) Fetch(ctx context.Context, marks mailbox.Marks, f mailbox.Filter,
+	take func(mailbox.Batch) error) error {
 	return m.Mailbox.Fetch(ctx, marks, f, func(b mailbox.Batch) error { m.scan(b.Mails); return take(b) })
 }
 
@@ -56,7 +58,9 @@ func (m scannedMailbox) Refetch(ctx context.Context, places []string) ([]mailbox
 func seeThrough(o *office.Office, p *office.Person, change func(raw []byte) []byte) {
 	o.T.Helper()
 	rewire(o, p, func(c *client.Config) {
-		c.Network.Mailbox = func(ctx context.Context, a account.Account, secret account.Credential) (mailbox.Mailbox, error) {
+		c.Network.Mailbox = func(
+			ctx context.Context, a account.Account, secret account.Credential,
+		) (mailbox.Mailbox, error) {
 			box, err := mailbox.Dial(ctx, a, secret)
 			return scannedMailbox{box, change}, err
 		}
@@ -75,7 +79,9 @@ func TestTheInboxKeepsATasksMailUntilItIsDoneAndNoNotes(t *testing.T) {
 	inboxIs(t, o, bob, task)
 	bob.Done("approve", "approve", nil)
 	inboxIs(t, o, bob)
-	same(t, slices.ContainsFunc(o.Server.Mails(bob.Address, "LWE"), func(raw []byte) bool { return bytes.Equal(raw, task) }), true)
+	same(t, slices.ContainsFunc(o.Server.Mails(bob.Address, "LWE"), func(raw []byte) bool {
+		return bytes.Equal(raw, task)
+	}), true)
 	o.Settle()
 	inboxIs(t, o, ann)
 	same(t, len(o.Server.Mails(cy.Address, "")), 1)
@@ -99,8 +105,12 @@ func TestOtherMailIsNeverFlaggedMovedOrStored(t *testing.T) {
 		wrappedIn(task, ann.Address, "[External] Fwd: "+subject),
 		wrappedIn(task, ann.Address, "WG: "+subject),
 	}
+	sendMemo(o, ann, "dee@example.org", strings.Repeat(secret, 5000))
+	others = append(others, wrappedIn(o.Server.Take("dee@example.org")[0], "dee@example.org", "Fwd: not yours"))
 	bob.PutMail(others...)
 	o.Settle()
+	bob.IsTold("meant for dee@example.org")
+	ann.IsTold("meant for dee@example.org")
 	bob.Done("read", "fine", nil)
 	o.Shift(time.Hour)
 	o.Settle()

@@ -47,7 +47,9 @@ func (e *Engine) Wake() { e.client.Wake() }
 func (e *Engine) Changes(ctx context.Context) <-chan struct{} { return e.client.Changes(ctx) }
 
 func describeReport(r client.Report) Report {
-	return Report{Received: r.Received, Ran: r.Ran, Sent: r.Sent, Queued: r.Queued, Notices: each(r.Notices, describeNotice)}
+	return Report{
+		Received: r.Received, Ran: r.Ran, Sent: r.Sent, Queued: r.Queued, Notices: each(r.Notices, describeNotice),
+	}
 }
 
 type offlineError struct{ error }
@@ -64,7 +66,9 @@ func markOffline(err error) error {
 // Connection returns the state of the mail.
 func (e *Engine) Connection() (Connection, error) {
 	state := e.client.State()
-	connection := Connection{Busy: state.Busy > 0, LastSync: state.LastSync, Offline: errors.Is(markOffline(state.Err), ErrOffline)}
+	connection := Connection{
+		Busy: state.Busy > 0, LastSync: state.LastSync, Offline: errors.Is(markOffline(state.Err), ErrOffline),
+	}
 	if state.Err != nil && !errors.Is(state.Err, ErrNoAccount) {
 		connection.Problem = state.Err.Error()
 	}
@@ -84,7 +88,8 @@ func (e *Engine) Receive(file string) (threads []string, err error) {
 	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a file; choose a saved mail (.eml) or its attachment (.lwe)", file)
 	} else if err == nil && info.Size() > maxMailFile {
-		return nil, fmt.Errorf("%s is larger than any mail (%d MB); if it is an exported record, check it with: lwe verify", file, maxMailFile>>20)
+		return nil, fmt.Errorf("%s is larger than any mail (%d MB); if it is an exported record, check it "+
+			"with: lwe verify", file, maxMailFile>>20)
 	}
 	data, err := os.ReadFile(file)
 	if err != nil {
@@ -103,7 +108,8 @@ func (e *Engine) Receive(file string) (threads []string, err error) {
 	case taken.Packages == 0 && len(taken.SetAside) > 0:
 		return nil, errors.New(strings.Join(taken.SetAside, "\n"))
 	case taken.Packages == 0 && len(taken.Threads) == 0:
-		return nil, fmt.Errorf("%s holds no package for you; save the mail as .eml, or its attachment that ends in .lwe, and open that", file)
+		return nil, fmt.Errorf("%s holds no package for you; save the mail as .eml, or its attachment that ends "+
+			"in .lwe, and open that", file)
 	}
 	return each(taken.Threads, home.Short), nil
 }
@@ -119,7 +125,7 @@ func (e *Engine) Rescan() error {
 	})
 }
 
-// Resend queues again whatever of a thread has not been confirmed, also after a bounce, and asks again for what it lacks.
+// Resend queues again whatever of a thread is unconfirmed, also after a bounce, and asks again for what it lacks.
 func (e *Engine) Resend(thread string) error {
 	return e.home.Update(func(tx *home.Tx) error {
 		id, err := tx.FindThread(thread)

@@ -34,7 +34,8 @@ func TestAThreadRunsThroughWhateverGatewaysDo(t *testing.T) {
 		"banners": markedExternal,
 		"wrapped": func(raw []byte) []byte { return wrappedIn(raw, "gateway@example.org", "A scanned mail") },
 		"attachment renamed": func(raw []byte) []byte {
-			return []byte(strings.NewReplacer("application/x-lwe", "application/octet-stream", `.lwe"`, `.bin"`).Replace(string(raw)))
+			return []byte(strings.NewReplacer("application/x-lwe", "application/octet-stream", `.lwe"`,
+				`.bin"`).Replace(string(raw)))
 		},
 		"bare line feeds": func(raw []byte) []byte { return bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")) },
 	} {
@@ -58,7 +59,8 @@ func TestAThreadRunsThroughWhateverGatewaysDo(t *testing.T) {
 			bob.Done("read", "fine", nil)
 			exchangeMail()
 			ann.Knows(thread, "finished", "write", "read")
-			same(t, bob.Status(thread).Deliveries[0], lwe.Delivery{To: ann.Address, State: lwe.Delivered, Encrypted: true})
+			same(t, bob.Status(thread).Deliveries[0],
+				lwe.Delivery{To: ann.Address, State: lwe.Delivered, Encrypted: true})
 		})
 	}
 }
@@ -119,7 +121,9 @@ func TestMailIsFoundWhereverItWasFiled(t *testing.T) {
 				bob.Done("read", "fine", nil)
 				o.Settle()
 				ann.Knows(thread, "finished", "write", "read")
-				there := slices.ContainsFunc(o.Server.Mails(bob.Address, folder), func(raw []byte) bool { return bytes.Equal(raw, mail) })
+				there := slices.ContainsFunc(o.Server.Mails(bob.Address, folder), func(raw []byte) bool {
+					return bytes.Equal(raw, mail)
+				})
 				same(t, there, staysThere)
 			})
 		}
@@ -162,9 +166,11 @@ func TestOneUnreadableMailIsToldOnceAndHoldsUpNothing(t *testing.T) {
 
 func TestASavedMailOrAttachmentWorksLikeAReceivedOne(t *testing.T) {
 	for name, saved := range map[string]func(raw []byte, mail *docpkg.Mail) []byte{
-		"Memo.eml":      func(raw []byte, _ *docpkg.Mail) []byte { return raw },
-		"From mbox.EML": func(raw []byte, _ *docpkg.Mail) []byte { return append([]byte("From ann Mon Mar  2\n"), raw...) },
-		"memo (1).lwe":  func(_ []byte, mail *docpkg.Mail) []byte { return mail.Packages[0] },
+		"Memo.eml": func(raw []byte, _ *docpkg.Mail) []byte { return raw },
+		"From mbox.EML": func(raw []byte, _ *docpkg.Mail) []byte {
+			return append([]byte("From ann Mon Mar  2\n"), raw...)
+		},
+		"memo (1).lwe": func(_ []byte, mail *docpkg.Mail) []byte { return mail.Packages[0] },
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := office.New(t)

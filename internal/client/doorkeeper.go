@@ -35,7 +35,9 @@ func isDenial(err error) bool {
 func (d *doorkeeper) guard(network courier.Network) courier.Network {
 	guarded := network
 	guarded.Mailbox = func(ctx context.Context, a account.Account, c account.Credential) (mailbox.Mailbox, error) {
-		return knock(d, failure{a.Address, false}, func() (mailbox.Mailbox, error) { return network.Mailbox(ctx, a, c) })
+		return knock(d, failure{a.Address, false}, func() (mailbox.Mailbox, error) {
+			return network.Mailbox(ctx, a, c)
+		})
 	}
 	guarded.Sender = func(ctx context.Context, a account.Account, c account.Credential) (outbox.Sender, error) {
 		return knock(d, failure{a.Address, true}, func() (outbox.Sender, error) { return network.Sender(ctx, a, c) })

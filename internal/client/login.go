@@ -70,7 +70,8 @@ func (c *Client) Login(ctx context.Context, a account.Account, secret string, re
 func checkAddresses(tx *home.Tx, a account.Account) error {
 	for _, address := range a.Addresses() {
 		if other, taken := tx.AccountOf(address); taken && other.Address != a.Address {
-			return fmt.Errorf("%s already belongs to the account %s; sign in to that one again without it first", address, other.Address)
+			return fmt.Errorf("%s already belongs to the account %s; sign in to that one again without it first",
+				address, other.Address)
 		}
 	}
 	return nil
@@ -81,7 +82,9 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 	if known && (old.Receive != a.Receive || old.User != a.User) {
 		tx.ForgetMailbox(a.Address)
 	}
-	if known && slices.ContainsFunc(a.Addresses(), func(address string) bool { return !slices.Contains(old.Addresses(), address) }) {
+	if known && slices.ContainsFunc(a.Addresses(), func(address string) bool {
+		return !slices.Contains(old.Addresses(), address)
+	}) {
 		courier.Rescan(tx, a.Address) // mail for a new alias has been set aside so far
 	}
 	tx.SaveAccount(a)
@@ -115,7 +118,9 @@ func (c *Client) Logout(address string) error {
 		if !found || a.Address != address {
 			return fmt.Errorf("%s is not one of your accounts; list them with: lwe accounts", address)
 		}
-		if slices.ContainsFunc(tx.QueuedLinks(), func(l store.Link) bool { return l.Peer != l.Sender && slices.Contains(a.Addresses(), l.Sender) }) {
+		if slices.ContainsFunc(tx.QueuedLinks(), func(l store.Link) bool {
+			return l.Peer != l.Sender && slices.Contains(a.Addresses(), l.Sender)
+		}) {
 			tx.Notify(store.Notice{Once: "logout " + address + tx.Now.String(), Problem: true, Text: fmt.Sprintf(
 				"Some mail from %s has not been sent. It goes when you log in with that address again.", address)})
 		}

@@ -79,7 +79,8 @@ func (c *Client) look() outlook {
 		for _, a := range tx.Accounts() {
 			o.setUp += fmt.Sprint(" ", a.Address)
 			for _, filing := range []bool{false, true} {
-				pending, _ := exchange.Pending(tx, exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true})
+				round := exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true}
+				pending, _ := exchange.Pending(tx, round)
 				o.hasWork = o.hasWork || pending
 			}
 			o.hasWork = o.hasWork || !courier.CaughtUp(tx, a.Address)
@@ -91,7 +92,8 @@ func (c *Client) look() outlook {
 
 // wait returns when there is reason for another round, and reports whether that is [Client.Wake].
 func (c *Client) wait(
-	ctx context.Context, carrier *courier.Courier, pause time.Duration, changes <-chan struct{}, before outlook, failed bool,
+	ctx context.Context, carrier *courier.Courier, pause time.Duration,
+	changes <-chan struct{}, before outlook, failed bool,
 ) (woken bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	var waiting sync.WaitGroup

@@ -73,7 +73,8 @@ func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 		return 0, err
 	}
 	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
-		if err := box.Fetch(ctx, marks, glance, func(batch mailbox.Batch) error { return f.take(batch, nil) }); err != nil {
+		take := func(batch mailbox.Batch) error { return f.take(batch, nil) }
+		if err := box.Fetch(ctx, marks, glance, take); err != nil {
 			return err
 		}
 		return f.lookAgain(ctx, box, doubtful)
@@ -97,8 +98,9 @@ func (f *fetching) finish(tx *home.Tx) error {
 		tx.SetLocal(caughtUp(address), "yes")
 	}
 	if len(folders) > 0 {
-		trouble = fmt.Sprintf("LWE cannot open the folder %s of %s, and misses any of its mail there: %v. It keeps trying; "+
-			"meanwhile, move such mail to the inbox.", strings.Join(folders, ", "), address, f.unopened[0].Err)
+		trouble = fmt.Sprintf("LWE cannot open the folder %s of %s, and misses any of its mail there: %v. "+
+			"It keeps trying; meanwhile, move such mail to the inbox.",
+			strings.Join(folders, ", "), address, f.unopened[0].Err)
 	}
 	reading.report(tx, address, trouble)
 	return nil

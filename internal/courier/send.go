@@ -52,7 +52,8 @@ type sending struct {
 // Send submits an account's letters, as fast as its provider allows. It returns how many went, and when those that
 // have to wait may go.
 func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later time.Time, err error) {
-	s := &sending{Courier: c, account: a, round: exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}}
+	round := exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}
+	s := &sending{Courier: c, account: a, round: round}
 	if perMinute, _ := a.Limits(); perMinute > 0 {
 		s.round.Linger = linger
 	}
@@ -106,7 +107,8 @@ func (s *sending) nextSlot(tx *home.Tx) time.Time {
 func Hold(tx *home.Tx, a account.Account) string {
 	s := &sending{account: a, round: exchange.Round{Senders: a.Addresses()}}
 	if slot := s.nextSlot(tx); slot.Sub(tx.Now) > maxSleep {
-		return "your provider allows no more mail for now; LWE sends it after " + slot.In(tx.Now.Location()).Format("2 Jan 15:04")
+		return "your provider allows no more mail for now; LWE sends it after " +
+			slot.In(tx.Now.Location()).Format("2 Jan 15:04")
 	}
 	return ""
 }
@@ -121,7 +123,9 @@ func (s *sending) sendOne(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	limit, err := home.Read(s.home, func(tx *home.Tx) (int64, error) { return packageLimit(tx, s.account, s.sender.MaxSize()), nil })
+	limit, err := home.Read(s.home, func(tx *home.Tx) (int64, error) {
+		return packageLimit(tx, s.account, s.sender.MaxSize()), nil
+	})
 	if err != nil {
 		return err
 	}
@@ -189,7 +193,8 @@ func (s *sending) refused(tx *home.Tx, letter store.Letter, refusal *outbox.Refu
 		tx.SetTime(pausedUntil(s.account), tx.Now.Add(quotaPause))
 		tx.Notify(store.Notice{
 			Once: "quota " + s.account.Address + tx.Now.Format(time.DateOnly), Problem: true,
-			Text: fmt.Sprintf("LWE has paused the mail of %s for an hour, and nothing is lost: %v", s.account.Address, refusal),
+			Text: fmt.Sprintf("LWE has paused the mail of %s for an hour, and nothing is lost: %v", s.account.Address,
+				refusal),
 		})
 		return
 	case refusal.Verdict == outbox.TooLarge && exchange.Shrink(tx, letter):

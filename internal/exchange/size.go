@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -48,8 +49,9 @@ func Shrink(tx *home.Tx, letter store.Letter) bool {
 	tx.DismissOccasion("deferred " + letter.ID)
 	eachItem(tx, letter, func(item *store.Item) { item.State, item.Have = store.Queued, nil })
 	if letter.Asked {
-		tx.Notify(store.Notice{Once: "shrunk " + letter.ID, Contact: letter.Peer, Problem: true, Text: "A mail to " + letter.Peer +
-			" was too large. Its documents go again in smaller ones; if you have just shared a path with them, share it again."})
+		tx.Notify(store.Notice{Once: "shrunk " + letter.ID, Contact: letter.Peer, Problem: true, Text: fmt.Sprintf(
+			"A mail to %s was too large. Its documents go again in smaller ones; "+
+				"if you have just shared a path with them, share it again.", letter.Peer)})
 	}
 	return true
 }

@@ -30,7 +30,8 @@ func noteMail(pair store.Pair, now time.Time) docpkg.Letter {
 	}
 	if pair.Peer == pair.Sender {
 		letter.Subject = "Your own work"
-		letter.Text = "LWE keeps your own steps here, for your other devices and in case this one is lost. Please leave it.\n"
+		letter.Text = "LWE keeps your own steps here, for your other devices and in case this one is lost. " +
+			"Please leave it.\n"
 	}
 	return letter
 }
@@ -47,7 +48,8 @@ func invitationMail(pair store.Pair, now time.Time) docpkg.Letter {
 func pathMail(pair store.Pair, p store.Publication, now time.Time) docpkg.Letter {
 	return docpkg.Letter{
 		From: pair.Sender, To: pair.Peer, Date: now, Name: "path", Subject: "A path for your library",
-		Text: fmt.Sprintf("%s offers you a path, published by %s. You will find it in LWE's library, where you can accept it.\n",
+		Text: fmt.Sprintf("%s offers you a path, published by %s. You will find it in LWE's library, where you "+
+			"can accept it.\n",
 			pair.Sender, p.Publisher),
 	}
 }
@@ -89,7 +91,8 @@ func taskMail(tx *home.Tx, t *patterns.Thread, link store.Link, tasks []patterns
 		fmt.Fprintf(&text, "\nIt is due on %s.\n", due.Format("Monday 2 January 2006, 15:04 (-07:00)"))
 	}
 	if len(task.Outcomes) > 1 {
-		fmt.Fprintf(&text, "\nYou can decide in LWE between: %s. A reply to this mail decides nothing.\n", strings.Join(task.Outcomes, ", "))
+		fmt.Fprintf(&text, "\nYou can decide in LWE between: %s. A reply to this mail decides nothing.\n",
+			strings.Join(task.Outcomes, ", "))
 	}
 	if link.Resends > 0 {
 		text.WriteString("\nThis is a repeat, because your LWE has not confirmed the first mail.\n")

@@ -77,7 +77,9 @@ func (s *imapSession) Select(name string, options *imap.SelectOptions) (*imap.Se
 	locked := s.person.locked[name]
 	s.person.mu.Unlock()
 	if locked {
-		return nil, &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNoPerm, Text: "Permission denied"}
+		return nil, &imap.Error{
+			Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeNoPerm, Text: "Permission denied",
+		}
 	}
 	return s.UserSession.Select(name, options)
 }
@@ -145,7 +147,9 @@ func (s *imapSession) Append(name string, r imap.LiteralReader, options *imap.Ap
 	full := s.person.full
 	s.person.mu.Unlock()
 	if full {
-		return nil, &imap.Error{Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeOverQuota, Text: "Quota exceeded"}
+		return nil, &imap.Error{
+			Type: imap.StatusResponseTypeNo, Code: imap.ResponseCodeOverQuota, Text: "Quota exceeded",
+		}
 	}
 	defer s.server.announce()
 	return s.UserSession.Append(name, r, options)

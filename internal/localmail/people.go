@@ -131,7 +131,8 @@ func (s *Server) Flags(address, folder string) []string {
 		return nil
 	}
 	defer c.Close()
-	found, _ := c.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{Flags: true}).Collect() // Nothing is found on failure.
+	// Nothing is found on failure.
+	found, _ := c.Fetch(imap.UIDSet{{Start: 1}}, &imap.FetchOptions{Flags: true}).Collect()
 	var flags []string
 	for _, mail := range found {
 		flags = append(flags, strings.Trim(fmt.Sprint(mail.Flags), "[]"))

@@ -93,7 +93,9 @@ func (f File) Change() string {
 func AsLaid(work store.Work) []File {
 	var files []File
 	for _, laid := range work.Files {
-		files = append(files, File{WorkFile: laid, Size: laid.Content.Size, Gone: laid.Content.Sum == "", Unsettled: len(laid.Rivals) > 0})
+		files = append(files, File{
+			WorkFile: laid, Size: laid.Content.Size, Gone: laid.Content.Sum == "", Unsettled: len(laid.Rivals) > 0,
+		})
 	}
 	return files
 }
@@ -115,7 +117,8 @@ func (s Space) Review(work store.Work, editable func(name string) bool, thorough
 		case info == nil:
 			file.Gone = editable(laid.Name) // removing a copy that one may only read changes nothing
 		case !thorough && info.Size() > 1<<20 && info.Size() == laid.Content.Size && info.ModTime().Equal(laid.Laid):
-		case !info.Mode().IsRegular() || laid.Content.Sum == "" || info.Size() != laid.Content.Size || sumOf(name) != laid.Content.Sum:
+		case !info.Mode().IsRegular() || laid.Content.Sum == "" || info.Size() != laid.Content.Size ||
+			sumOf(name) != laid.Content.Sum:
 			file.Source, file.Size, file.Problem = name, info.Size(), problemWith(info, editable(laid.Name), "changed")
 		}
 		s.reviewClash(work, &file, found)
@@ -126,7 +129,8 @@ func (s Space) Review(work store.Work, editable func(name string) bool, thorough
 		if _, known := laid[disk]; !known {
 			name, info := docpkg.CleanFileName(disk), found.infos[disk]
 			files = append(files, File{
-				WorkFile: store.WorkFile{Name: name, Disk: disk}, Size: info.Size(), Source: filepath.Join(dir, filepath.FromSlash(disk)),
+				WorkFile: store.WorkFile{Name: name, Disk: disk}, Size: info.Size(),
+				Source:  filepath.Join(dir, filepath.FromSlash(disk)),
 				Problem: problemWith(info, editable(name), "added"),
 			})
 		}
@@ -148,7 +152,7 @@ func problemWith(info fs.FileInfo, editable bool, done string) string {
 	return ""
 }
 
-// MarkCollisions gives a problem to each added file whose name could not share a folder with the others on every system.
+// MarkCollisions gives a problem to each added file whose name cannot share a folder with the rest on every system.
 func MarkCollisions(files []File) {
 	var names Names
 	for _, added := range []bool{false, true} {
@@ -170,7 +174,8 @@ func (s Space) reviewClash(work store.Work, file *File, found listing) {
 		}
 		rivalsLeft = true
 		if !isAsLaid(work, rival.Disk, s.Path(work, rival.Disk)) && (file.Source == "" || file.Gone) {
-			file.Problem = fmt.Sprintf("is to hold the result, but %s was changed instead; save it as %s", rival.Disk, file.Disk)
+			file.Problem = fmt.Sprintf("is to hold the result, but %s was changed instead; save it as %s", rival.Disk,
+				file.Disk)
 		}
 	}
 	switch {

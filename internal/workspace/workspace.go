@@ -82,13 +82,15 @@ func Beside(name, remark string) string {
 func (s Space) Lay(work *store.Work, editable func(name string) bool) error {
 	dir, temp := s.Dir(*work), s.layingDir(*work)
 	if err := errors.Join(os.RemoveAll(temp), os.MkdirAll(temp, 0o700)); err != nil {
-		return fmt.Errorf("cannot make the task's folder: %w; check that the disk has space, and start the task again", err)
+		return fmt.Errorf("cannot make the task's folder: %w; check that the disk has space, and start the task again",
+			err)
 	}
 	defer os.RemoveAll(temp)
 	for i := range work.Files {
 		file := &work.Files[i]
 		if err := layFile(temp, file, editable(file.Name)); err != nil {
-			return fmt.Errorf("cannot unpack %s: %w; check that the disk has space, and start the task again", file.Name, err)
+			return fmt.Errorf("cannot unpack %s: %w; check that the disk has space, and start the task again",
+				file.Name, err)
 		}
 	}
 	if err := os.Rename(temp, dir); err != nil {
@@ -169,7 +171,8 @@ func (s Space) displace(work store.Work, disk, keptDir string) (kept string, err
 func isAsLaid(work store.Work, disk, name string) bool {
 	laid := laidContents(work)[disk]
 	info, err := os.Lstat(name)
-	return err == nil && info.Mode().IsRegular() && laid.Sum != "" && info.Size() == laid.Size && sumOf(name) == laid.Sum
+	return err == nil && info.Mode().IsRegular() && laid.Sum != "" && info.Size() == laid.Size &&
+		sumOf(name) == laid.Sum
 }
 
 func laidContents(work store.Work) map[string]store.Content {

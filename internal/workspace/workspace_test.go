@@ -20,7 +20,8 @@ func save(t *testing.T, name string) {
 
 func TestAWithdrawalThatIsRepeatedAfterACrashStillNamesTheKeptEdits(t *testing.T) {
 	space, work := Space{Home: t.TempDir()}, store.Work{Folder: "T-write"}
-	for _, name := range []string{space.Path(work, "a/memo.txt"), space.Path(work, "~$memo.txt"), space.layingDir(work) + "/x"} {
+	for _, name := range []string{space.Path(work, "a/memo.txt"), space.Path(work, "~$memo.txt"),
+		space.layingDir(work) + "/x"} {
 		save(t, name)
 	}
 	for range 2 {
