@@ -43,7 +43,7 @@ func TestANewThreadFromAFolderGoesStraightToItsFirstTask(t *testing.T) {
 	s.dropped([]string{writeFile(t, "map.txt", "here")})
 	s.presses("Start the thread")
 	s.sees("Write the note", "Started", "map.txt")
-	if s.canvas().Focused() != after[*kit.Entry](s, "Subject", 0) {
+	if box := after[*kit.Entry](s, "Subject", 0); s.canvas().Focused() != box {
 		t.Fatalf("the keyboard is on %T, not in the form", s.canvas().Focused())
 	}
 }

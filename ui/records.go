@@ -84,7 +84,9 @@ func (a *App) showVerification(v lwe.Verification) {
 		notes(v.Problems, look.Bad), notes(v.Remarks, look.Warn),
 		kit.Flow(8, kit.Chip(threadStatus(v.Status.Thread)),
 			kit.Label(fmt.Sprintf(lang.L("Exported by %s, %s"), v.ExportedBy, moment(v.Exported)), kit.Small)),
-		kit.Section(lang.L("Signed by"), nil, signers),
+		kit.Section(lang.L("Signed by"), nil, signers,
+			kit.Para(lang.L("That a key is confirmed is the exporter's word. Compare fingerprints to be sure."),
+				kit.Small)),
 		kit.Section(lang.L("History"), nil, reader.timeline(v.Status.Steps)))
 }
 
