@@ -16,7 +16,10 @@ func describeChanges(tx *home.Tx, t *patterns.Thread, changes []patterns.Change)
 	for _, c := range changes {
 		before, after := readable(tx, t, c.Old), readable(tx, t, c.New)
 		if before.Sum == "" || before.Sum != after.Sum {
-			described = append(described, Change{Part: t.Path().PartLabel(c.New.Part), By: c.New.By, Difference: difference(c, before, after)})
+			described = append(
+				described,
+				Change{Part: t.Path().PartLabel(c.New.Part), By: c.New.By, Difference: difference(c, before, after)},
+			)
 		}
 	}
 	return described

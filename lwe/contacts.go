@@ -66,14 +66,20 @@ func describeContact(tx *home.Tx, address string) Contact {
 		case store.KeyEarlier:
 			contact.Earlier = append(contact.Earlier, fingerprint)
 		case store.KeyNew:
-			contact.NewKeys = append(contact.NewKeys, NewKey{Fingerprint: fingerprint, Answered: key.Confirmed != "", Since: key.Since})
+			contact.NewKeys = append(
+				contact.NewKeys,
+				NewKey{Fingerprint: fingerprint, Answered: key.Confirmed != "", Since: key.Since},
+			)
 		case store.KeyRejected:
 		}
 	}
 	return contact
 }
 
-func (e *Engine) withContact(typed, fingerprint string, change func(tx *home.Tx, address, fingerprint string) error) error {
+func (e *Engine) withContact(
+	typed, fingerprint string,
+	change func(tx *home.Tx, address, fingerprint string) error,
+) error {
 	address, err := patterns.Address(typed)
 	if err != nil {
 		return err

@@ -157,12 +157,21 @@ func TestAMadeUpKeyOfSomeoneNeverMetStandsOutAndIsFoundOut(t *testing.T) {
 	p.forgeApproval()
 	p.o.Settle()
 	mentions(t, marksOn(p.dee, p.thread, "approve"), "unconfirmed key")
-	mentions(t, strings.Join(taskPageOf(p.o, p.dee, "pay").Warnings, " "), "The key that signed for cy@example.org is not confirmed")
+	mentions(
+		t,
+		strings.Join(taskPageOf(p.o, p.dee, "pay").Warnings, " "),
+		"The key that signed for cy@example.org is not confirmed",
+	)
 	p.o.Settle()
 	p.cy.IsTold("someone has used your name")
+	p.cy.IsTold("Something is signed in your name")
 	p.dee.IsTold("cy@example.org has answered by mail with another key")
 	p.ann.IsTold("a step in the name of cy@example.org may not be theirs")
-	mentions(t, strings.Join(taskPageOf(p.o, p.dee, "pay").Warnings, " "), "cy@example.org uses another key than the one that signed")
+	mentions(
+		t,
+		strings.Join(taskPageOf(p.o, p.dee, "pay").Warnings, " "),
+		"cy@example.org uses another key than the one that signed",
+	)
 }
 
 func TestAPackageThatIsNotWhatWasSignedIsSetAsideWhole(t *testing.T) {
@@ -347,7 +356,8 @@ activities:
   request: {by: author, edit: [amount, files], next: approve}
   approve: {by: manager, outcomes: {approve: polish, return: request}}
   polish: {by: author, edit: [amount, files], next: pay}
-  pay: {by: cashier, next: end}`, "files/terms.txt", "Pay in 30 days\n"), office.Roles{"manager": {bob}, "cashier": {cy}})
+  pay: {by: cashier, next: end}`, "files/terms.txt", "Pay in 30 days\n"),
+		office.Roles{"manager": {bob}, "cashier": {cy}})
 	ann.Done("request", "", office.Fields{"amount": "500"})
 	o.Settle()
 	bob.Done("approve", "return", nil)

@@ -118,7 +118,10 @@ activities:
 func TestAConfidentialPathSendsNothingButAnInvitationUntilTheKeyIsThere(t *testing.T) {
 	o := office.New(t)
 	ann, bob, cy, dee := o.Person("ann"), o.Person("bob"), o.Person("cy"), o.Person("dee")
-	thread := ann.New(o.Path(grievancePath, "files/diary.txt", "Monday again"), office.Roles{"clerk": {bob}, "judge": {cy}, "head": {dee}})
+	thread := ann.New(
+		o.Path(grievancePath, "files/diary.txt", "Monday again"),
+		office.Roles{"clerk": {bob}, "judge": {cy}, "head": {dee}},
+	)
 	for _, r := range ann.Done("complain", "", office.Fields{"accused": "Mr Gradgrind", "story": "He shouts"}).Recipients {
 		same(t, r.Protection, lwe.AfterInvitation)
 	}
@@ -136,7 +139,9 @@ func TestAConfidentialPathSendsNothingButAnInvitationUntilTheKeyIsThere(t *testi
 	invitations := 0
 	for _, person := range []*office.Person{ann, bob, cy, dee} {
 		visible := strings.ToLower(inTheClear(o, person))
-		for _, word := range []string{"grievance", "gradgrind", "shouts", "diary", "register", "adjudicate", "a number", "upheld", thread} {
+		for _, word := range []string{
+			"grievance", "gradgrind", "shouts", "diary", "register", "adjudicate", "a number", "upheld", thread,
+		} {
 			if strings.Contains(visible, strings.ToLower(word)) {
 				t.Errorf("%q can be read in the mailbox of %s", word, person.Address)
 			}
@@ -161,7 +166,8 @@ activities:
   propose: {by: lead, read: [Salary], edit: [Name], next: offer}
   offer: {by: personnel, edit: [Salary, files], next: {all: [pay, badge]}}
   pay: {by: payroll, hide: [files/photo.*], next: end}
-  badge: {by: desk, read: [Name, files/photo.*], next: end}`), office.Roles{"personnel": {bob}, "payroll": {cy}, "desk": {dee}})
+  badge: {by: desk, read: [Name, files/photo.*], next: end}`),
+		office.Roles{"personnel": {bob}, "payroll": {cy}, "desk": {dee}})
 	ann.Done("propose", "", office.Fields{"Name": "Eve"})
 	o.Settle()
 	bob.Writes("offer", "photo.js", "a face")
@@ -217,4 +223,19 @@ func TestTheHomeIsClosedToOtherUsers(t *testing.T) {
 		return err
 	}))
 	same(t, files > 10, true)
+}
+
+func TestAReportInAConfidentialThreadWaitsForTheOwnersKey(t *testing.T) {
+	o := office.New(t)
+	ann, bob, cy, dee := o.Person("ann"), o.Person("bob"), o.Person("cy"), o.Person("dee")
+	thread := ann.New(o.Path(grievancePath), office.Roles{"clerk": {bob}, "judge": {cy}, "head": {dee}})
+	ann.Done("complain", "", office.Fields{"accused": "Mr Gradgrind"})
+	o.Settle()
+	cheating := turnCheat(o, ann, thread)
+	cheating.contents[cheating.parts[0].Hash] = []byte(`"Mr Bounderby"`)
+	cheating.sends(bob)
+	o.Settle()
+	bob.IsTold("accused in it is not what ann@example.org wrote")
+	dee.IsTold("bob@example.org reports")
+	same(t, strings.Contains(inTheClear(o, dee), "accused"), false)
 }

@@ -41,7 +41,10 @@ func (h *Handover) describe(tx *home.Tx, t *patterns.Thread, step patterns.Step)
 			r.Parts = append(r.Parts, label)
 			if name, isFile := v.File(); isFile && r.Protection == SignedOnly && docpkg.RiskyFileName(name) {
 				r.Warnings = append(r.Warnings, fmt.Sprintf(
-					"Gmail and others refuse files like %s unless they are encrypted; invite them first: lwe contacts invite %s", name, duty.To))
+					"Gmail and others refuse files like %s unless they are encrypted; invite them first: lwe contacts invite %s",
+					name,
+					duty.To,
+				))
 			}
 		}
 		slices.SortStableFunc(r.Parts, strings.Compare)

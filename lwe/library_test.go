@@ -14,7 +14,13 @@ import (
 )
 
 func stampWith(o *office.Office, service string) *lwe.Path {
-	return o.Path(strings.Replace(stampPath, "auto: true, ", "", 1), "services/stamp.lua", service, "files/account.txt", "12-34-56")
+	return o.Path(
+		strings.Replace(stampPath, "auto: true, ", "", 1),
+		"services/stamp.lua",
+		service,
+		"files/account.txt",
+		"12-34-56",
+	)
 }
 
 func libraryOf(o *office.Office, p *office.Person) []*lwe.Path {
@@ -84,7 +90,9 @@ func TestAPathNamedLikeAnothersIDDoesNotTakeItsPlace(t *testing.T) {
 	o := office.New(t)
 	_, bob, path := offerStamp(o)
 	eve := o.Device("eve@elsewhere.example", nil)
-	decoy, err := eve.Engine.Publish(o.Path("name: \"" + path.ID + "\"\nroles: {me: starter}\nactivities: {do: {by: me, next: end}}"))
+	decoy, err := eve.Engine.Publish(
+		o.Path("name: \"" + path.ID + "\"\nroles: {me: starter}\nactivities: {do: {by: me, next: end}}"),
+	)
 	o.Must(err)
 	o.Must(eve.Engine.Share(decoy.ID, bob.Address))
 	o.Settle()
@@ -122,7 +130,9 @@ func TestAForgedPublicationChangesNoLibrary(t *testing.T) {
 		bob.Sync()
 	}
 
-	offer(docpkg.Sealed{Body: bytes.Replace(genuine.Body, []byte("received"), []byte("paid"), 1), Signature: genuine.Signature})
+	offer(
+		docpkg.Sealed{Body: bytes.Replace(genuine.Body, []byte("received"), []byte("paid"), 1), Signature: genuine.Signature},
+	)
 	bob.IsTold("a path in it was changed after ann@example.org published it")
 	offer(republish(eve.posingAs(ann.Address)))
 	bob.IsTold(`The path "Stamp" from eve@elsewhere.example was set aside`)

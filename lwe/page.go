@@ -34,8 +34,10 @@ func (e *Engine) Task(task string) (TaskPage, error) {
 	if e.client.Desk.Space.Exists(job.Work) { // after a crash it may not, until the task is started again
 		page.Folder = e.client.Desk.Space.Dir(job.Work)
 	}
-	page.Files = each(slices.DeleteFunc(files, func(f workspace.File) bool { return f.Gone && !f.Unsettled && f.Change() == "" }),
-		func(f workspace.File) File { return e.describeFile(job, f) })
+	page.Files = each(
+		slices.DeleteFunc(files, func(f workspace.File) bool { return f.Gone && !f.Unsettled && f.Change() == "" }),
+		func(f workspace.File) File { return e.describeFile(job, f) },
+	)
 	return page, err
 }
 
@@ -128,7 +130,10 @@ func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
 		case audit.Broken != "":
 			warnings = append(warnings, audit.Broken+".")
 		case audit.Unchecked && job.Line.State != index.Waiting:
-			warnings = append(warnings, fmt.Sprintf("Route unchecked: the way on from %q depends on parts that you may not read.", event.Title))
+			warnings = append(
+				warnings,
+				fmt.Sprintf("Route unchecked: the way on from %q depends on parts that you may not read.", event.Title),
+			)
 		}
 		if since := describeChanges(tx, t, outdated[id]); len(since) > 0 {
 			parts := each(since, func(c Change) string { return c.Part })

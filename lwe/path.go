@@ -71,7 +71,11 @@ func startingFiles(folder fs.FS) (files desk.StartingFiles, mistakes []patterns.
 func OpenPath(name string) (*Path, []patterns.Finding, error) {
 	info, err := os.Stat(name)
 	if err != nil {
-		return nil, nil, fmt.Errorf("there is no path at %s: %w; give the folder that holds path.yaml", name, errors.Unwrap(err))
+		return nil, nil, fmt.Errorf(
+			"there is no path at %s: %w; give the folder that holds path.yaml",
+			name,
+			errors.Unwrap(err),
+		)
 	}
 	if !info.IsDir() {
 		if filepath.Base(name) != "path.yaml" {
@@ -94,7 +98,8 @@ func describePublication(tx *home.Tx, p store.Publication) (*Path, error) {
 	}
 	path := describePath(pathSource{compiled, files})
 	key, _ := tx.Key(p.Publisher, p.Key)
-	path.Publisher, path.Published, path.Offered, path.Unconfirmed = p.Publisher, p.Published, p.Offered, key.Confirmed == ""
+	path.Publisher, path.Published, path.Offered = p.Publisher, p.Published, p.Offered
+	path.Unconfirmed = key.Confirmed == ""
 	return path, nil
 }
 
@@ -121,8 +126,12 @@ func (e *Engine) LibraryPath(idOrName string) (*Path, error) {
 			return nil, err
 		}
 		if p.Offered {
-			return nil, fmt.Errorf("the path %q, published by %s, is only offered to you; accept it first: lwe library accept %s",
-				p.Name, p.Publisher, home.Short(p.ID))
+			return nil, fmt.Errorf(
+				"the path %q, published by %s, is only offered to you; accept it first: lwe library accept %s",
+				p.Name,
+				p.Publisher,
+				home.Short(p.ID),
+			)
 		}
 		return describePublication(tx, p)
 	})
@@ -143,7 +152,10 @@ func (e *Engine) Publish(path *Path) (*Path, error) {
 		}
 	}
 	if room < 0 {
-		return nil, fmt.Errorf("a published path with its files has at most %d MB; attach large files when a thread starts", library.MaxBytes>>20)
+		return nil, fmt.Errorf(
+			"a published path with its files has at most %d MB; attach large files when a thread starts",
+			library.MaxBytes>>20,
+		)
 	}
 	return home.Change(e.home, func(tx *home.Tx) (*Path, error) {
 		me, err := tx.OwnAddress("")

@@ -14,8 +14,13 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 	progress := tx.Progress(t.ID())
 	overview := t.Overview(tx.Values(t.ID()), tx.Addresses()...)
 	status := Status{
-		Thread: describeThread(tx, index.Summarise(tx, t, tx.Addresses()...), progress), Origin: originOf(tx, t),
-		History: []Step{}, Fields: overview.Fields(), Entries: overview.Entries(), Files: []File{}, Warnings: threadWarnings(tx, t),
+		Thread:     describeThread(tx, index.Summarise(tx, t, tx.Addresses()...), progress),
+		Origin:     originOf(tx, t),
+		History:    []Step{},
+		Fields:     overview.Fields(),
+		Entries:    overview.Entries(),
+		Files:      []File{},
+		Warnings:   threadWarnings(tx, t),
 		Deliveries: each(progress, func(p store.Progress) Delivery { return describeDelivery(tx, p) }),
 	}
 	for _, file := range overview.Files() {
@@ -34,7 +39,10 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 		status.Failures = append(status.Failures, Failure{Name: failure.Name, By: failure.By, Reason: failure.Reason})
 	}
 	for _, rejection := range t.Rejected() {
-		status.SetAside = append(status.SetAside, SetAside{Step: home.Short(rejection.Step), By: rejection.By, Reason: rejection.Reason})
+		status.SetAside = append(
+			status.SetAside,
+			SetAside{Step: home.Short(rejection.Step), By: rejection.By, Reason: rejection.Reason},
+		)
 	}
 	for _, step := range tx.HeldSteps(t.ID()) {
 		if hasRejectedKey(tx, step) {
@@ -47,8 +55,20 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 
 func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdated []patterns.Change) Step {
 	step := Step{
-		ID: home.Short(event.ID), Kind: event.Kind, Activity: event.Activity, By: event.By, Outcome: event.Outcome, At: event.At,
-		Title: stepTitle(event), Item: index.Item(event.Item, event.By), Comment: event.Reason, Since: describeChanges(tx, t, outdated),
+		ID: home.Short(
+			event.ID,
+		),
+		Kind:     event.Kind,
+		Activity: event.Activity,
+		By:       event.By,
+		Outcome:  event.Outcome,
+		At:       event.At,
+		Title: stepTitle(
+			event,
+		),
+		Item:    index.Item(event.Item, event.By),
+		Comment: event.Reason,
+		Since:   describeChanges(tx, t, outdated),
 	}
 	for _, v := range event.Writes {
 		if v.Part != patterns.CommentPart {
@@ -106,7 +126,10 @@ func threadWarnings(tx *home.Tx, t *patterns.Thread) []string {
 	var warnings []string
 	held := tx.HeldSteps(t.ID())
 	for _, step := range held {
-		warning := fmt.Sprintf("A step in the name of %s is held, because its key has not been accepted; see: lwe contacts", step.Author)
+		warning := fmt.Sprintf(
+			"A step in the name of %s is held, because its key has not been accepted; see: lwe contacts",
+			step.Author,
+		)
 		if !slices.Contains(warnings, warning) && !hasRejectedKey(tx, step) {
 			warnings = append(warnings, warning)
 		}
@@ -118,9 +141,15 @@ func threadWarnings(tx *home.Tx, t *patterns.Thread) []string {
 		warnings = append(warnings, "The thread is on hold, because someone in it uses a newer version of LWE; update LWE.")
 	}
 	if row, _ := tx.ThreadRow(t.ID()); row.Purged {
-		warnings = append(warnings, "Its fields, files and comments have been purged, as its path says. The history can still be verified.")
+		warnings = append(
+			warnings,
+			"Its fields, files and comments have been purged, as its path says. The history can still be verified.",
+		)
 	} else if !row.PurgeAt.IsZero() {
-		warnings = append(warnings, "Its fields, files and comments will be purged on "+row.PurgeAt.Format("2 January 2006")+", as its path says.")
+		warnings = append(
+			warnings,
+			"Its fields, files and comments will be purged on "+row.PurgeAt.Format("2 January 2006")+", as its path says.",
+		)
 	}
 	return warnings
 }

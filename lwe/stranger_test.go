@@ -104,7 +104,11 @@ func TestAStrangersBrokenStepIsReportedOnlyOnceTheThreadIsOpened(t *testing.T) {
 	ann.Done("write", "", nil)
 	o.Settle()
 	cheating := turnCheat(o, eve, thread)
-	cheating.sends(bob, cheating.seal(cheating.completing("carry", "", taskFor("read", bob))), cheating.seal(cheating.completing("carry", "")))
+	cheating.sends(
+		bob,
+		cheating.seal(cheating.completing("carry", "", taskFor("read", bob))),
+		cheating.seal(cheating.completing("carry", "")),
+	)
 	aWeekPasses(o)
 	bob.IsTold("was set aside")
 	same(t, wroteTo(o, bob, ann), false)
@@ -128,7 +132,10 @@ func TestAStrangerWithAStolenKeyRunsNoService(t *testing.T) {
 	ann, bot := o.Person("ann"), o.Person("bot")
 	acquaint(o, ann, bot)
 	eve := &office.Person{Address: "eve@elsewhere.example"}
-	thread := ann.New(o.Path(stampPath, "services/stamp.lua", stampService), office.Roles{"stamper": {bot}, "filer": {eve}})
+	thread := ann.New(
+		o.Path(stampPath, "services/stamp.lua", stampService),
+		office.Roles{"stamper": {bot}, "filer": {eve}},
+	)
 	ann.Done("write", "", nil) // stands for what the thief signs
 	thief := turnCheat(o, ann, thread)
 	bot.TakeMail()

@@ -169,7 +169,11 @@ func TestNoByteOfAHiddenPartReachesANonReader(t *testing.T) {
 				sketch: sketchPath(rand.New(rand.NewPCG(seed, 3))), o: o,
 				held: map[*office.Person][]sitting{}, looped: map[string]bool{},
 			}
-			t.Log(h.yaml())
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Log(h.yaml())
+				}
+			})
 			var keys []*docpkg.PrivateKey
 			roles := office.Roles{}
 			for i := range sketchedPeople {

@@ -38,7 +38,11 @@ type sketch struct {
 func sketchPath(random *rand.Rand) *sketch {
 	editable := []string{"x", "y", "z", "g.a", "g.b", "files/u.txt", "files/v.txt"}
 	fixed := []string{"lines", "files/scan1.txt", "files/scan2.txt"}
-	s := &sketch{random: random, parts: slices.Concat(editable, fixed, []string{"comments"}), activities: map[string]*sketchedActivity{}}
+	s := &sketch{
+		random:     random,
+		parts:      slices.Concat(editable, fixed, []string{"comments"}),
+		activities: map[string]*sketchedActivity{},
+	}
 	first := s.add(nil)
 	first.by, first.edits = "r0", slices.Concat(editable, fixed)
 	last := first
@@ -60,7 +64,11 @@ func sketchPath(random *rand.Rand) *sketch {
 
 // add makes an activity that edits some of the given parts.
 func (s *sketch) add(editable []string) *sketchedActivity {
-	a := &sketchedActivity{name: fmt.Sprint("a", len(s.order)), by: fmt.Sprint("r", s.random.IntN(sketchedPeople)), reads: map[string]bool{}}
+	a := &sketchedActivity{
+		name:  fmt.Sprint("a", len(s.order)),
+		by:    fmt.Sprint("r", s.random.IntN(sketchedPeople)),
+		reads: map[string]bool{},
+	}
 	for _, part := range editable {
 		if s.random.IntN(3) == 0 {
 			a.edits = append(a.edits, part)

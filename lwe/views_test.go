@@ -41,7 +41,10 @@ activities:
   test: {by: lab, read: [files/sample.txt], edit: [patient.blood, files/result.txt], next: end}
   bill: {by: billing, hide: [patient.blood, files/sample.txt, files/result.txt], next: end}`,
 		"files/sample.txt", "tube 7", "files/policy.txt", "gold"), office.Roles{"lab": {bob}, "billing": {cy}})
-	ann.Records("refer", lwe.Input{Fields: office.Fields{"patient.name": "Pat", "patient.insurer": "Mutual"}, Comment: "Urgent"})
+	ann.Records(
+		"refer",
+		lwe.Input{Fields: office.Fields{"patient.name": "Pat", "patient.insurer": "Mutual"}, Comment: "Urgent"},
+	)
 	o.Settle()
 
 	lab, billing := bob.Start("test"), cy.Start("bill")
@@ -84,7 +87,8 @@ func TestEachGivesEveryoneOnlyTheirOwnShare(t *testing.T) {
 	for each, c := range map[string]struct{ bob, cy, files, all string }{
 		"true": {`{"lines":["tea","jam"]}`, `{"lines":["tea","jam"]}`, "a.txt b.txt|a.txt b.txt",
 			`{"lines":["tea","jam"],"mark":{"bob@example.org":"good","cy@example.org":"poor"}}`},
-		"lines": {`{"lines":["tea"]}`, `{"lines":["jam"]}`, "a.txt b.txt|a.txt b.txt", `{"lines":["tea","jam"],"mark":{"1":"good","2":"poor"}}`},
+		"lines": {`{"lines":["tea"]}`, `{"lines":["jam"]}`, "a.txt b.txt|a.txt b.txt",
+			`{"lines":["tea","jam"],"mark":{"1":"good","2":"poor"}}`},
 		"files/*.txt": {`{"lines":["tea","jam"]}`, `{"lines":["tea","jam"]}`, "a.txt|b.txt",
 			`{"lines":["tea","jam"],"mark":{"a.txt":"good","b.txt":"poor"}}`},
 	} {
@@ -98,7 +102,8 @@ fields: {lines: {type: list, of: text}, mark: text}
 activities:
   set: {by: teacher, next: judge}
   judge: {by: markers, each: "`+each+`", edit: [mark], next: collect}
-  collect: {by: teacher, join: all, next: end}`, "files/a.txt", "A", "files/b.txt", "B"), office.Roles{"markers": {bob, cy}})
+  collect: {by: teacher, join: all, next: end}`, "files/a.txt", "A", "files/b.txt", "B"),
+				office.Roles{"markers": {bob, cy}})
 			ann.Done("set", "", office.Fields{"lines": "tea; jam"})
 			o.Settle()
 			bobs := bob.Start("judge")

@@ -45,7 +45,12 @@ func reportDoubts(tx *home.Tx, t *patterns.Thread) {
 }
 
 func doubtOf(key store.Key, doubt string) string {
-	return fmt.Sprintf("a step in the name of %s %s (the step's key is %s)", key.Address, doubt, keys.Spaced(key.Fingerprint))
+	return fmt.Sprintf(
+		"a step in the name of %s %s (the step's key is %s)",
+		key.Address,
+		doubt,
+		keys.Spaced(key.Fingerprint),
+	)
 }
 
 func tellOwnerOnce(tx *home.Tx, t *patterns.Thread, text string) {
@@ -89,7 +94,10 @@ func (k *taking) screen(thread string, wants []docpkg.Want) []docpkg.Want {
 	}
 	dispute.Raise(tx, t)
 	t = tx.Thread(thread)
-	disputed := slices.ContainsFunc(t.Failures(), func(f patterns.Failure) bool { return f.Name == patterns.FailureDispute })
+	disputed := slices.ContainsFunc(
+		t.Failures(),
+		func(f patterns.Failure) bool { return f.Name == patterns.FailureDispute },
+	)
 	// With steps missing, the proof that they may read a part may yet come.
 	whole := len(t.Missing())+len(tx.HeldSteps(thread)) == 0 && !t.Newer()
 	versions := heldVersions(tx, t, wants)

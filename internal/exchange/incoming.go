@@ -224,9 +224,12 @@ func reportPackage(tx *home.Tx, from Source, sender, relay, thread, reason strin
 // lackKey deals with a package for this person that none of their keys opens: the sender is sent the key that is here.
 func (in *Incoming) lackKey(tx *home.Tx, from Source) string {
 	sender := in.mail.From
-	text := fmt.Sprintf("Mail from %s is encrypted to a key that this home lacks. If you had another key before, restore its "+
-		"backup with lwe key restore. If you never had, it is meant for someone else, or someone has used your name. "+
-		"LWE has sent them your key; once they accept it, they send your tasks again.", sender)
+	text := fmt.Sprintf(
+		"Mail from %s is encrypted to a key that this home lacks. If you had another key before, restore its "+
+			"backup with lwe key restore. If you never had, it is meant for someone else, or someone has used your name. "+
+			"LWE has sent them your key; once they accept it, they send your tasks again.",
+		sender,
+	)
 	if from.Old || tx.Mine(sender) {
 		sender, text = "", "Your mailbox holds earlier LWE work, encrypted to a key that this home lacks. "+
 			"To have it here, restore that key's backup: lwe key restore FILE"

@@ -116,7 +116,10 @@ func (p *Parcel) verify() error {
 				return fmt.Errorf("a step in it cannot be read: %w", err)
 			}
 			if !signed(sealed, step.By, step.Key) {
-				return fmt.Errorf("a step in the name of %.100s was changed after it was signed, or was never signed by them", step.By)
+				return fmt.Errorf(
+					"a step in the name of %.100s was changed after it was signed, or was never signed by them",
+					step.By,
+				)
 			}
 			// Whatever someone signed elsewhere must not be held against them here, nor pass for their taking part.
 			id := sealed.ID()

@@ -52,7 +52,8 @@ func takeReports(tx *home.Tx, from string, section docpkg.Section) {
 	passOn := from != t.Owner() && (t.TakesPart(from) || tx.Trusts(from)) // a stranger causes no mail to a third party
 	for _, report := range section.Reports[:min(len(section.Reports), maxReports)] {
 		text := fmt.Sprintf("%s reports: %.600s", from, strings.Join(strings.Fields(report), " "))
-		if tx.Notify(store.Notice{Once: "report " + t.ID() + text, Thread: t.ID(), Problem: true, Text: text + "."}) && passOn {
+		if tx.Notify(store.Notice{Once: "report " + t.ID() + text, Thread: t.ID(), Problem: true, Text: text + "."}) &&
+			passOn {
 			tellOwner(tx, t, text)
 		}
 	}

@@ -156,7 +156,10 @@ func (k *taking) takeStep(step store.Step) bool {
 	key := k.meet(step.Author, step.Key)
 	if key.State == store.KeyEarlier && !k.device && !k.past && !tx.HasStep(step.Thread, step.ID) {
 		// A key that was given up may have been stolen. What it signed is taken only from someone in the thread.
-		if t := tx.Thread(step.Thread); !k.authentic || t.Path() != nil && !t.TakesPart(k.From) && !k.namesSender(step.Thread) {
+		if t := tx.Thread(
+			step.Thread,
+		); !k.authentic ||
+			t.Path() != nil && !t.TakesPart(k.From) && !k.namesSender(step.Thread) {
 			k.refuseEarlier(step, key)
 			return false
 		}
@@ -244,7 +247,10 @@ func (k *taking) assemble(thread string, described docpkg.Piece) store.Content {
 	}
 	k.tx.DropPieces(thread, described.Hash)
 	k.tx.Notify(store.Notice{Once: "pieces " + described.Hash, Thread: thread, Problem: true, Text: fmt.Sprintf(
-		"The pieces of %.100s do not add up to what %s wrote. They were set aside, and LWE asks for it again.", described.Part, described.By)})
+		"The pieces of %.100s do not add up to what %s wrote. They were set aside, and LWE asks for it again.",
+		described.Part,
+		described.By,
+	)})
 	return store.Content{}
 }
 

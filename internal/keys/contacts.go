@@ -41,7 +41,13 @@ func Meet(tx *home.Tx, address string, public *docpkg.PublicKey) store.Key {
 	if known {
 		return key
 	}
-	key = store.Key{Address: address, Fingerprint: public.Fingerprint(), Key: public.Bytes(), State: store.KeyNew, Since: tx.Now}
+	key = store.Key{
+		Address:     address,
+		Fingerprint: public.Fingerprint(),
+		Key:         public.Bytes(),
+		State:       store.KeyNew,
+		Since:       tx.Now,
+	}
 	if _, pinned := tx.PinnedKey(address); !pinned {
 		key.State = store.KeyPinned
 		tx.Touch(tx.ThreadsWith(address)...) // what waited for a key can go
@@ -49,12 +55,14 @@ func Meet(tx *home.Tx, address string, public *docpkg.PublicKey) store.Key {
 	tx.SaveKey(key)
 	followHandovers(tx, address)
 	if key, _ = tx.Key(address, key.Fingerprint); key.State == store.KeyNew {
-		text := fmt.Sprintf("Something came in the name of %s, signed with a new key (%s). It is held. "+
-			"Ask them whether the key is theirs, then accept or reject it: lwe contacts accept %s", address, Spaced(key.Fingerprint), address)
+		format := "Something came in the name of %[1]s, signed with a new key (%[2]s). It is held. " +
+			"Ask them whether the key is theirs, then accept or reject it: lwe contacts accept %[1]s"
 		if tx.Mine(address) {
-			text = fmt.Sprintf("Something is signed in your name with a key that this home lacks (%s). If it is yours, "+
-				"restore it with lwe key restore, or if it is lost accept it: lwe contacts accept %s", Spaced(key.Fingerprint), address)
+			format = "Something is signed in your name with a key that this home lacks (%[2]s). If it is yours, " +
+				"restore it with lwe key restore, or if it is lost accept it: lwe contacts accept %[1]s. " +
+				"If it is not, someone is using your name: lwe contacts reject %[1]s"
 		}
+		text := fmt.Sprintf(format, address, Spaced(key.Fingerprint))
 		tx.Notify(store.Notice{Once: newKeyOccasion(key), Contact: address, Problem: true, Text: text})
 	}
 	return key
@@ -171,7 +179,11 @@ func findNew(tx *home.Tx, address, fingerprint string) (store.Key, error) {
 	case 1:
 		return found[0], nil
 	}
-	return store.Key{}, fmt.Errorf("%d new keys claim %s; give the fingerprint of the one that you mean", len(found), address)
+	return store.Key{}, fmt.Errorf(
+		"%d new keys claim %s; give the fingerprint of the one that you mean",
+		len(found),
+		address,
+	)
 }
 
 // Confirm records that the person has compared a key's whole fingerprint with its holder.
@@ -219,10 +231,12 @@ func Adopt(tx *home.Tx, claimed docpkg.AddressKey) {
 	}
 	key.Confirmed = confirmed
 	pinned, _ := tx.PinnedKey(key.Address)
-	better := key.Confirmed != "" && pinned.Confirmed == "" || key.State == store.KeyNew && created(key).After(created(pinned))
-	if key.State == store.KeyPinned || better && !tx.Mine(key.Address) {
+	better := key.Confirmed != "" && pinned.Confirmed == "" ||
+		key.State == store.KeyNew && created(key).After(created(pinned))
+	if key.State == store.KeyPinned || better && !tx.Mine(key.Address) && !GivenUp(tx, key) {
 		accept(tx, key, store.KeyPinned)
 	} else {
 		accept(tx, key, store.KeyEarlier)
 	}
+	followHandovers(tx, key.Address)
 }

@@ -48,7 +48,7 @@ func handOver(tx *home.Tx, address string, old, next *docpkg.PrivateKey) error {
 }
 
 // Handovers returns an address's changes of key as a package carries them: each twice, signed by the old key and then
-// by the new. Anyone can make up a handover between two keys of their own, so only those of accepted keys are passed on.
+// by the new. Anyone can make up a handover between two keys, so only those of accepted keys are passed on.
 func Handovers(tx *home.Tx, address string) []docpkg.Sealed {
 	var sealed []docpkg.Sealed
 	for _, h := range tx.Handovers(address) {
@@ -120,7 +120,8 @@ func GivenUp(tx *home.Tx, key store.Key) bool {
 	})
 }
 
-// followHandovers moves the pin forwards, and accepts the keys that led to an accepted one. Confirmation runs both ways.
+// followHandovers moves the pin forwards, and accepts the keys that led to an accepted one.
+// Confirmation runs both ways.
 func followHandovers(tx *home.Tx, address string) {
 	handovers := tx.Handovers(address)
 	for range 2 * len(handovers) { // enough for a chain in any order, and an end to a circle
@@ -142,7 +143,13 @@ func follow(tx *home.Tx, h store.Handover) bool {
 	lookUp := func(public *docpkg.PublicKey) store.Key {
 		key, known := tx.Key(h.Address, public.Fingerprint())
 		if !known {
-			key = store.Key{Address: h.Address, Fingerprint: public.Fingerprint(), Key: public.Bytes(), State: store.KeyNew, Since: tx.Now}
+			key = store.Key{
+				Address:     h.Address,
+				Fingerprint: public.Fingerprint(),
+				Key:         public.Bytes(),
+				State:       store.KeyNew,
+				Since:       tx.Now,
+			}
 		}
 		return key
 	}
@@ -159,11 +166,17 @@ func follow(tx *home.Tx, h store.Handover) bool {
 	case old.State == store.KeyPinned && (next.State == store.KeyNew || found):
 		next.Confirmed = inherited(next, old)
 		accept(tx, next, store.KeyPinned)
-		text := fmt.Sprintf("%s has changed their key, and the old key vouches for the new one (%s).", h.Address, Spaced(h.New))
+		text := fmt.Sprintf(
+			"%s has changed their key, and the old key vouches for the new one (%s).",
+			h.Address,
+			Spaced(h.New),
+		)
 		if tx.Mine(h.Address) {
 			text = "Your key was changed on another device. Back it up there and restore it here, with: lwe key restore FILE"
 		}
-		tx.Notify(store.Notice{Once: "handover " + h.New + h.Address, Contact: h.Address, Problem: tx.Mine(h.Address), Text: text})
+		tx.Notify(
+			store.Notice{Once: "handover " + h.New + h.Address, Contact: h.Address, Problem: tx.Mine(h.Address), Text: text},
+		)
 	case next.Accepted() && (old.State == store.KeyNew || old.Accepted() && old.Confirmed == "" && next.Confirmed != ""):
 		old.Confirmed = inherited(old, next)
 		if old.State == store.KeyNew {

@@ -64,7 +64,8 @@ func FuzzReadHandovers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body, byOld, byNew []byte) {
 		for _, read := range keys.ReadHandovers([]docpkg.Sealed{{Body: body, Signature: byOld}, {Signature: byNew}}) {
 			altered := append(bytes.Clone(body), ' ')
-			if read.Old == read.New || len(keys.ReadHandovers([]docpkg.Sealed{{Body: altered, Signature: byOld}, {Signature: byNew}})) > 0 {
+			if read.Old == read.New ||
+				len(keys.ReadHandovers([]docpkg.Sealed{{Body: altered, Signature: byOld}, {Signature: byNew}})) > 0 {
 				t.Fatalf("the signatures do not bind %q", body)
 			}
 		}

@@ -14,7 +14,7 @@ import (
 
 const minPassphrase = 8
 
-// Restored is the setting which says that this home's key came from elsewhere, so that its mailbox may hold earlier work.
+// Restored is the setting which says that this home's key came from elsewhere, so its mailbox may hold earlier work.
 const Restored = "key restored"
 
 // Ensure gives every address of an account a key, making one if the account has none.
@@ -44,8 +44,14 @@ func Restore(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) erro
 	if err := current.CheckExpiry(tx.Now); err != nil {
 		return err
 	}
-	if known, _ := tx.Key(a.Address, current.Public().Fingerprint()); known.State == store.KeyEarlier && known.Confirmed == Own {
-		return errors.New("that key was given up for a newer one, and contacts no longer take mail signed with it; use a newer backup")
+	if known, _ := tx.Key(
+		a.Address,
+		current.Public().Fingerprint(),
+	); known.State == store.KeyEarlier &&
+		known.Confirmed == Own {
+		return errors.New(
+			"that key was given up for a newer one, and contacts no longer take mail signed with it; use a newer backup",
+		)
 	}
 	if err := use(tx, a, current); err != nil {
 		return err
@@ -82,9 +88,20 @@ func use(tx *home.Tx, a account.Account, key *docpkg.PrivateKey) error {
 
 func saveOwn(tx *home.Tx, address string, key *docpkg.PrivateKey, state store.KeyState) {
 	public := key.Public()
-	tx.SaveOwnKey(store.OwnKey{Address: address, Fingerprint: public.Fingerprint(), Key: key.Bytes(), Current: state == store.KeyPinned})
+	tx.SaveOwnKey(
+		store.OwnKey{
+			Address:     address,
+			Fingerprint: public.Fingerprint(),
+			Key:         key.Bytes(),
+			Current:     state == store.KeyPinned,
+		},
+	)
 	tx.PersonChanged()
-	accept(tx, store.Key{Address: address, Fingerprint: public.Fingerprint(), Key: public.Bytes(), Confirmed: Own, Since: tx.Now}, state)
+	accept(
+		tx,
+		store.Key{Address: address, Fingerprint: public.Fingerprint(), Key: public.Bytes(), Confirmed: Own, Since: tx.Now},
+		state,
+	)
 }
 
 // announce tells of a change of key to everyone whose key is confirmed or who is dealt with in some thread.
@@ -108,7 +125,10 @@ func Backup(own []*docpkg.PrivateKey, passphrase string) ([]byte, error) {
 		return nil, home.ErrNoAccount
 	}
 	if utf8.RuneCountInString(passphrase) < minPassphrase {
-		return nil, fmt.Errorf("whoever has the backup and its passphrase can sign in your name; choose one of at least %d characters", minPassphrase)
+		return nil, fmt.Errorf(
+			"whoever has the backup and its passphrase can sign in your name; choose one of at least %d characters",
+			minPassphrase,
+		)
 	}
 	return docpkg.BackupKeys(own, passphrase)
 }

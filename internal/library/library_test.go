@@ -18,7 +18,12 @@ func publication(t testing.TB, change func(*library.Publication)) []byte {
 	if path == nil {
 		t.Fatal(findings)
 	}
-	p := library.Publication{Kind: "path", Format: 1, Path: path.Compiled(), Files: map[string][]byte{"a.txt": []byte("a")}}
+	p := library.Publication{
+		Kind:   "path",
+		Format: 1,
+		Path:   path.Compiled(),
+		Files:  map[string][]byte{"a.txt": []byte("a")},
+	}
 	change(&p)
 	body, err := json.Marshal(p)
 	if err != nil {
@@ -53,7 +58,10 @@ func FuzzParse(f *testing.F) {
 				t.Fatal(err)
 			}
 		}
-		if again, err := patterns.ParsePath(path.Compiled()); err != nil || library.Fingerprint(again) != library.Fingerprint(path) {
+		if again, err := patterns.ParsePath(
+			path.Compiled(),
+		); err != nil ||
+			library.Fingerprint(again) != library.Fingerprint(path) {
 			t.Fatalf("the path is another when it is read again: %v", err)
 		}
 	})
