@@ -1,12 +1,17 @@
 package lwe_test
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
+	"example.org/lwe/lwe"
 	"example.org/lwe/lwe/internal/office"
 )
 
-// The stories in this file were found by the simulator.
+// These stories tell of faults that the simulator, or the work on it, brought to light.
 
 func TestANewDeviceDoesNotGoBackToAKeyThatWasGivenUp(t *testing.T) {
 	o := office.New(t)
@@ -19,5 +24,66 @@ func TestANewDeviceDoesNotGoBackToAKeyThatWasGivenUp(t *testing.T) {
 	laptop.Sync()
 	if got, want := contactOf(o, laptop, ann).Fingerprint, fingerprintOf(o, ann); got != want {
 		t.Errorf("the laptop has pinned %s for Ann, whose key is %s", got, want)
+	}
+}
+
+func TestAStartedMergerStartsAgainWhenAnArrivalOfItLoses(t *testing.T) {
+	// The lower hash wins, so it may take a few threads until the completion that came first is the one to lose.
+	for range 40 {
+		if startedMergerMeetsARival(t) {
+			return
+		}
+	}
+	t.Fatal("the first completion always won")
+}
+
+func startedMergerMeetsARival(t *testing.T) (firstLost bool) {
+	o := office.New(t)
+	ann, bob, cy := o.Person("ann"), o.Person("bob"), o.Person("cy")
+	laptop := o.Device(bob.Address, backupOf(o, bob))
+	thread := ann.New(o.Path(`
+name: Two readers
+roles: {author: starter, editor: bob@example.org, reader: cy@example.org}
+activities:
+	write: {by: author, next: {all: [edit, read]}}
+	edit: {by: editor, edit: files, next: collect}
+	read: {by: reader, next: collect}
+	collect: {by: author, join: all, edit: files, next: end}
+`, "files/text.txt", "draft\n"), nil)
+	ann.Done("write", "", nil)
+	o.Settle()
+	laptop.Writes("edit", "text.txt", "from the laptop\n")
+	laptop.Records("edit", lwe.Input{})
+	bob.Writes("edit", "text.txt", "from the desk\n")
+	bob.Done("edit", "", nil)
+	cy.Done("read", "", nil)
+	ann.Sync()
+	ann.Writes("collect", "text.txt", "from the desk\nand from Ann\n")
+	first := bob.Status(thread).History[1].ID
+
+	o.Settle()
+	if slices.ContainsFunc(ann.Status(thread).History, func(s lwe.Step) bool { return s.ID == first }) {
+		dismissEveryNotice(o, ann, bob, cy, laptop)
+		return false
+	}
+	if text := ann.Reads("collect", "text.txt"); text != "from the laptop\n" {
+		t.Errorf("Ann is to collect %q, and not the version that counts", text)
+	}
+	ann.IsTold("has failed (conflict)")
+	_, folder, _ := strings.Cut(ann.IsTold("are kept in ").Text, "are kept in ")
+	if kept, err := os.ReadFile(filepath.Join(folder, "text.txt")); !strings.Contains(string(kept), "from Ann") {
+		t.Errorf("Ann's edit was not kept: %q, %v", kept, err)
+	}
+	dismissEveryNotice(o, ann, bob, cy, laptop)
+	return true
+}
+
+func dismissEveryNotice(o *office.Office, people ...*office.Person) {
+	for _, p := range people {
+		notices, err := p.Engine.Notices()
+		o.Must(err)
+		for _, notice := range notices {
+			o.Must(p.Engine.Dismiss(notice.ID))
+		}
 	}
 }

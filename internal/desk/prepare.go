@@ -49,6 +49,9 @@ func (d *Desk) prepare(ctx context.Context, job *Job) error {
 		Task: job.Line.ID, Thread: job.Line.Thread, Short: job.Line.Short, Used: job.Sheet.Used(),
 		Folder: docpkg.CleanFileName(home.Short(job.Line.ID) + "-" + job.Line.Activity),
 	}
+	for d.Space.Exists(job.Work) { // that of a merger's outdated work, which has yet to be withdrawn
+		job.Work.Folder += "-again"
+	}
 	if job.Task.Short {
 		return nil
 	}

@@ -2,6 +2,10 @@
 package dispute
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"example.org/lwe/internal/home"
 	"example.org/lwe/patterns"
 )
@@ -29,9 +33,26 @@ func Raise(tx *home.Tx, t *patterns.Thread) {
 		}
 	}
 	for _, task := range tx.TasksOf(t.ID()) {
-		if _, started := tx.Work(task.ID); started && t.Lost(task.ID) != "" && !t.Completed(task.ID) {
-			raise(patterns.FailureConflict, t.Lost(task.ID),
+		work, started := tx.Work(task.ID)
+		if !started || t.Completed(task.ID) {
+			continue
+		}
+		if lost := cmp.Or(t.Lost(task.ID), lostArrival(t, work.Used)); lost != "" {
+			raise(patterns.FailureConflict, lost,
 				"an earlier task was completed twice, and "+me+" had started on \""+task.Title+"\", which is withdrawn")
 		}
 	}
+}
+
+// lostArrival returns a step that does not count and that made one of the arrivals, or "".
+func lostArrival(t *patterns.Thread, arrivals []string) string {
+	if len(arrivals) == 0 {
+		return ""
+	}
+	for _, event := range t.History() {
+		if event.Void && slices.ContainsFunc(arrivals, func(a string) bool { return strings.HasPrefix(a, event.ID) }) {
+			return event.ID
+		}
+	}
+	return ""
 }

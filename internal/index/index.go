@@ -31,6 +31,7 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 	for _, task := range t.Tasks() {
 		if tx.Mine(task.Holder) {
 			open = append(open, task.ID)
+			endOutdatedWork(tx, t, task)
 			tx.SaveTask(describe(tx, t, task, summary.Title))
 		}
 	}
