@@ -87,6 +87,11 @@ func OpenPath(name string) (*Path, []patterns.Finding, error) {
 	return path, findings, nil
 }
 
+// heldBytes is a starting file of a published path.
+type heldBytes []byte
+
+func (b heldBytes) open() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(b)), nil }
+
 func describePublication(tx *home.Tx, p store.Publication) (*Path, error) {
 	published, compiled, err := library.Parse(tx.SealedPublication(p).Body)
 	if err != nil {
@@ -94,7 +99,7 @@ func describePublication(tx *home.Tx, p store.Publication) (*Path, error) {
 	}
 	files := desk.StartingFiles{}
 	for name, content := range published.Files {
-		files[name] = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
+		files[name] = heldBytes(content).open
 	}
 	path := describePath(pathSource{compiled, files})
 	key, _ := tx.Key(p.Publisher, p.Key)

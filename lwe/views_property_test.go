@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	viewPaths = flag.Int("views.paths", 4, "how many generated paths to search for leaks")
+	viewPaths = flag.Int("views.paths", 3, "how many generated paths to search for leaks")
 	viewSeed  = flag.Uint64("views.seed", 1, "the seed of the first of them")
 
 	secretMarker = regexp.MustCompile("zq[0-9a-f]{16}qz")

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -38,13 +39,10 @@ func sumOf(data []byte) string {
 // Read does the slow work on a mail, outside any transaction. Its error is a failure of this device, never of the mail.
 func Read(h *home.Home, raw []byte, own []*docpkg.PrivateKey) (*Incoming, error) {
 	mail, err := docpkg.ReadMail(raw)
-	if err != nil {
-		return &Incoming{mail: &docpkg.Mail{}, unreadable: err, sum: sumOf(raw)}, nil
+	if err == nil && mail.Bounce == nil {
+		return readPackages(h, mail, own)
 	}
-	if mail.Bounce != nil {
-		return &Incoming{mail: mail, sum: sumOf(raw)}, nil
-	}
-	return readPackages(h, mail, own)
+	return &Incoming{mail: cmp.Or(mail, &docpkg.Mail{}), unreadable: err, sum: sumOf(raw)}, nil
 }
 
 // ReadFile is [Read] for a file, which may be a mail or a bare package.
