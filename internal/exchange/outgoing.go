@@ -175,7 +175,13 @@ func (p *packing) pack(h *home.Home) (*store.Letter, error) {
 	id := make([]byte, 16)
 	_, _ = rand.Read(id) // never fails
 	p.mail.ID, p.mail.Package = hex.EncodeToString(id), pkg.Bytes()
-	letter := &store.Letter{ID: p.mail.ID, Sender: p.pair.Sender, Peer: p.pair.Peer, Items: p.letterItems, Asked: p.asked}
+	letter := &store.Letter{
+		ID:     p.mail.ID,
+		Sender: p.pair.Sender,
+		Peer:   p.pair.Peer,
+		Items:  p.letterItems,
+		Asked:  p.asked,
+	}
 	letter.Content, err = h.Prepare(bytes.NewReader(p.mail.Bytes()))
 	return letter, err
 }
@@ -193,7 +199,8 @@ func (p *packing) commit(tx *home.Tx) {
 	for _, thread := range p.threads {
 		link := tx.Link(thread, p.pair.Peer)
 		link.Encrypted, link.Invited = len(p.readers) > 0, false
-		if !slices.ContainsFunc(tx.Unconfirmed(thread, link.Peer), func(i store.Item) bool { return i.State == store.Queued }) {
+		if !slices.ContainsFunc(tx.Unconfirmed(thread, link.Peer),
+			func(i store.Item) bool { return i.State == store.Queued }) {
 			link.Urgent, link.Since = false, time.Time{}
 		}
 		tx.SaveLink(link)

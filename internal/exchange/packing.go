@@ -103,9 +103,12 @@ func (p *packing) address(tx *home.Tx, key store.Key) error {
 // askedTasks returns the peer's open tasks that a queued step of the sender's opens or arrives at.
 func askedTasks(t *patterns.Thread, link store.Link, items []store.Item) []patterns.Task {
 	return slices.DeleteFunc(t.Tasks(), func(task patterns.Task) bool {
-		return link.Peer == link.Sender || task.Holder != link.Peer || !slices.ContainsFunc(task.Arrivals, func(a patterns.Arrival) bool {
-			return a.By == link.Sender && slices.ContainsFunc(items, func(i store.Item) bool { return i.Hash == a.Step && i.State == store.Queued })
-		})
+		return link.Peer == link.Sender || task.Holder != link.Peer ||
+			!slices.ContainsFunc(task.Arrivals, func(a patterns.Arrival) bool {
+				return a.By == link.Sender && slices.ContainsFunc(items, func(i store.Item) bool {
+					return i.Hash == a.Step && i.State == store.Queued
+				})
+			})
 	})
 }
 
@@ -163,7 +166,8 @@ func (p *packing) addThread(tx *home.Tx, t *patterns.Thread, items []store.Item)
 		}
 	}
 	slices.SortFunc(steps, func(a, b stepItem) int { return cmp.Compare(a.step.Seq, b.step.Seq) })
-	slices.SortStableFunc(parts, func(a, b partItem) int { return cmp.Compare(a.part.Content.Size, b.part.Content.Size) })
+	slices.SortStableFunc(parts,
+		func(a, b partItem) int { return cmp.Compare(a.part.Content.Size, b.part.Content.Size) })
 	for _, s := range steps {
 		if s.State != store.Queued && p.room < p.limit/2 {
 			continue
@@ -211,7 +215,13 @@ func (p *packing) addPart(tx *home.Tx, section *docpkg.Section, item store.Item,
 		}
 		if whole = length == gap.Length; whole || length >= minPiece {
 			section.Pieces = append(section.Pieces, docpkg.Piece{
-				Hash: part.Hash, Part: part.Name, By: part.Author, Salt: part.Salt, Size: size, Offset: gap.Offset, Length: length,
+				Hash:   part.Hash,
+				Part:   part.Name,
+				By:     part.Author,
+				Salt:   part.Salt,
+				Size:   size,
+				Offset: gap.Offset,
+				Length: length,
 			})
 			item.Have = append(slices.Clip(item.Have), docpkg.Span{Offset: gap.Offset, Length: length})
 			p.contents[part.Hash] = tx.Load(part.Content)
@@ -232,7 +242,8 @@ func (p *packing) addPart(tx *home.Tx, section *docpkg.Section, item store.Item,
 func gapsIn(spans []docpkg.Span, size int64) []docpkg.Span {
 	var gaps []docpkg.Span
 	at := int64(0)
-	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b docpkg.Span) int { return cmp.Compare(a.Offset, b.Offset) }) {
+	byOffset := func(a, b docpkg.Span) int { return cmp.Compare(a.Offset, b.Offset) }
+	for _, span := range slices.SortedFunc(slices.Values(spans), byOffset) {
 		if start := min(span.Offset, size); start > at {
 			gaps = append(gaps, docpkg.Span{Offset: at, Length: start - at})
 		}

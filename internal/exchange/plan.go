@@ -69,7 +69,8 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 			items = append(items, store.Item{Hash: step})
 		}
 	}
-	urgent := t.State() != patterns.Running || slices.ContainsFunc(t.Tasks(), func(task patterns.Task) bool { return task.Holder == duty.To })
+	urgent := t.State() != patterns.Running ||
+		slices.ContainsFunc(t.Tasks(), func(task patterns.Task) bool { return task.Holder == duty.To })
 	queue(tx, t, store.Pair{Sender: me, Peer: duty.To}, items, urgent)
 }
 
@@ -127,7 +128,9 @@ func confirmSeen(tx *home.Tx, t *patterns.Thread, link store.Link) {
 		})
 	}
 	if len(items) == 0 && (!link.ResendAt.IsZero() || link.Trouble != "") {
-		tx.SaveLink(store.Link{Thread: link.Thread, Peer: link.Peer, Sender: link.Sender, Encrypted: link.Encrypted, More: link.More})
+		tx.SaveLink(store.Link{
+			Thread: link.Thread, Peer: link.Peer, Sender: link.Sender, Encrypted: link.Encrypted, More: link.More,
+		})
 	}
 }
 
@@ -136,8 +139,11 @@ func reportRejections(tx *home.Tx, t *patterns.Thread) {
 	evidence := patterns.Duty{To: t.Owner()}
 	for _, rejection := range t.Rejected() {
 		tx.Notify(store.Notice{
-			Once: "set aside " + t.ID() + rejection.Step, Thread: t.ID(), Problem: true,
-			Text: fmt.Sprintf("A step signed by %s was set aside and has no effect, because %s.", rejection.By, rejection.Reason),
+			Once:    "set aside " + t.ID() + rejection.Step,
+			Thread:  t.ID(),
+			Problem: true,
+			Text: fmt.Sprintf("A step signed by %s was set aside and has no effect, because %s.", rejection.By,
+				rejection.Reason),
 		})
 		evidence.Steps = append(evidence.Steps, rejection.Step)
 	}
@@ -146,8 +152,11 @@ func reportRejections(tx *home.Tx, t *patterns.Thread) {
 	}
 	if t.Newer() {
 		tx.Notify(store.Notice{
-			Once: "newer " + t.ID(), Thread: t.ID(), Problem: true,
-			Text: "A thread is on hold, because someone in it uses a newer version of LWE. Nothing is lost; update LWE.",
+			Once:    "newer " + t.ID(),
+			Thread:  t.ID(),
+			Problem: true,
+			Text: "A thread is on hold, because someone in it uses a newer version of LWE. " +
+				"Nothing is lost; update LWE.",
 		})
 	}
 }

@@ -34,8 +34,13 @@ func Chase(tx *home.Tx) {
 			requeue(tx, link, maxResentPart)
 			continue
 		}
-		link.Trouble = fmt.Sprintf("%s has never confirmed it, though it was sent %d times. Check that the address is right "+
-			"and that they run LWE, then: lwe resend %s", link.Peer, maxResends+1, home.Short(link.Thread))
+		link.Trouble = fmt.Sprintf(
+			"%s has never confirmed it, though it was sent %d times. Check that the address is right "+
+				"and that they run LWE, then: lwe resend %s",
+			link.Peer,
+			maxResends+1,
+			home.Short(link.Thread),
+		)
 		tx.SaveLink(link)
 		tx.Notify(store.Notice{
 			Once: fmt.Sprint("unconfirmed ", link.Thread, link.Peer, tx.Now.Unix()), Thread: link.Thread, Problem: true,

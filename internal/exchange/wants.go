@@ -35,7 +35,14 @@ type wantList struct {
 // planWants replaces the thread's list of what to ask for, keeping the timing of what was on it.
 func planWants(tx *home.Tx, t *patterns.Thread) {
 	row, _ := tx.ThreadRow(t.ID())
-	w := &wantList{tx: tx, t: t, me: tx.AddressIn(t), sender: row.Sender, engaged: tx.Engaged(t), wants: map[string]store.Want{}}
+	w := &wantList{
+		tx:      tx,
+		t:       t,
+		me:      tx.AddressIn(t),
+		sender:  row.Sender,
+		engaged: tx.Engaged(t),
+		wants:   map[string]store.Want{},
+	}
 	if w.me == "" {
 		w.me = tx.Link(t.ID(), row.Sender).Sender
 	}
@@ -89,7 +96,7 @@ func (w *wantList) addParts() {
 			via := tx.SignerOf(t.ID(), need.Via).Address
 			delay := time.Duration(0)
 			if via != "" && !tx.Mine(via) {
-				// Until the sender's own package has come, the step is known only by hearsay and the part is on its way.
+				// Until the sender's own package has come, the step is only hearsay, and the part is on its way.
 				if item, _ := tx.Item(t.ID(), via, need.Via); item.State != store.Confirmed {
 					delay = inFlight
 				} else {
@@ -124,7 +131,8 @@ func (w *wantList) addApproved(holder string, causes []string) {
 // commentDelay waits for a comment only while the packages that open the task are still coming.
 func (w *wantList) commentDelay(task patterns.Task) time.Duration {
 	for _, arrival := range task.Arrivals {
-		if item, _ := w.tx.Item(w.t.ID(), arrival.By, arrival.Step); !w.tx.Mine(arrival.By) && item.State != store.Confirmed {
+		if item, _ := w.tx.Item(w.t.ID(), arrival.By, arrival.Step); !w.tx.Mine(arrival.By) &&
+			item.State != store.Confirmed {
 			return inFlight
 		}
 	}
@@ -165,13 +173,20 @@ func askForWants(tx *home.Tx) {
 		if want.Asks == maxAsks {
 			want.Due = time.Time{}
 			tx.SaveWant(want)
-			tx.Notify(store.Notice{Once: "unanswered " + want.Thread + want.Sources[0], Thread: want.Thread, Problem: true, Text: fmt.Sprintf(
-				"Something that this thread needs has not come from %s, though LWE has asked many times. "+
-					"Ask them to run LWE, then: lwe resend %s", want.Sources[0], home.Short(want.Thread))})
+			tx.Notify(store.Notice{
+				Once:    "unanswered " + want.Thread + want.Sources[0],
+				Thread:  want.Thread,
+				Problem: true,
+				Text: fmt.Sprintf(
+					"Something that this thread needs has not come from %s, though LWE has asked many times. "+
+						"Ask them to run LWE, then: lwe resend %s", want.Sources[0], home.Short(want.Thread)),
+			})
 			continue
 		}
 		source := want.Sources[want.Asks%len(want.Sources)]
-		tx.Tell(store.Note{Sender: want.Sender, Peer: source, Thread: want.Thread, Kind: store.NoteWant, Item: want.Hash})
+		tx.Tell(store.Note{
+			Sender: want.Sender, Peer: source, Thread: want.Thread, Kind: store.NoteWant, Item: want.Hash,
+		})
 		want.Due = tx.Now.Add(min(2*inFlight<<want.Asks, maxAskDelay))
 		want.Asks++
 		tx.SaveWant(want)

@@ -58,7 +58,12 @@ func Open(dir string, now func() time.Time, hooks Hooks) (*Home, error) {
 		return nil, err
 	}
 	return &Home{
-		Dir: dir, Now: now, db: db, hooks: hooks, replays: map[string]*replay{}, private: map[string]*docpkg.PrivateKey{},
+		Dir:     dir,
+		Now:     now,
+		db:      db,
+		hooks:   hooks,
+		replays: map[string]*replay{},
+		private: map[string]*docpkg.PrivateKey{},
 	}, nil
 }
 

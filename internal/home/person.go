@@ -54,7 +54,8 @@ func (tx *Tx) OwnAddress(typed string) (string, error) {
 	}
 	address, err := patterns.Address(typed)
 	if err == nil && !tx.Mine(address) {
-		err = fmt.Errorf("%s is not one of your addresses; choose from: %s", address, strings.Join(tx.Addresses(), ", "))
+		err = fmt.Errorf("%s is not one of your addresses; choose from: %s", address,
+			strings.Join(tx.Addresses(), ", "))
 	}
 	return address, err
 }
@@ -153,7 +154,8 @@ func (tx *Tx) ClaimAutomatic(insist bool) {
 	} else if tx.Setting(automatic) == "" {
 		// Of two such claims the earlier must win, so their times run backwards, in an age before any real one.
 		at := time.UnixMicro(1e15 - tx.Now.UnixMilli())
-		if len(tx.OwnKeys()) > 0 { // its key is from a backup, so it yields to the device that made that, whatever their clocks
+		// Its key is from a backup, so it yields to the device that made that, whatever their clocks.
+		if len(tx.OwnKeys()) > 0 {
 			at = at.AddDate(-10, 0, 0)
 		}
 		tx.SetShared(docpkg.Setting{Name: automatic, Value: tx.Random(DeviceID), At: at})

@@ -42,14 +42,19 @@ func (tx *Tx) FindTask(typed string) (store.Task, error) {
 	case id != "" && len(found) == 1:
 		return found[0], nil
 	case id != "" && len(found) > 1:
-		return store.Task{}, fmt.Errorf("%q could be the task %s or %s; type more of it", typed, found[0].Short, found[1].Short)
+		return store.Task{}, fmt.Errorf("%q could be the task %s or %s; type more of it", typed, found[0].Short,
+			found[1].Short)
 	}
 	if threads := tx.ThreadsByShort(id); id != "" && len(threads) == 1 {
 		if tasks := tx.TasksOf(threads[0].ID); len(tasks) > 0 {
-			return store.Task{}, fmt.Errorf("%q is a thread, not a task; your task in it is %s", typed, Short(tasks[0].ID))
+			return store.Task{}, fmt.Errorf("%q is a thread, not a task; your task in it is %s", typed,
+				Short(tasks[0].ID))
 		}
 	}
-	return store.Task{}, fmt.Errorf("you have no task %q: it may have been completed or withdrawn; list your tasks with: lwe todo", typed)
+	return store.Task{}, fmt.Errorf(
+		"you have no task %q: it may have been completed or withdrawn; list your tasks with: lwe todo",
+		typed,
+	)
 }
 
 // FindThread returns the thread that the id of a thread, or of one of the person's tasks, stands for.
@@ -62,7 +67,10 @@ func (tx *Tx) FindThread(typed string) (string, error) {
 	switch tasks := tx.TasksByShort(id); {
 	case id == "":
 	case len(found) == 1 && tx.Thread(found[0].ID).Path() == nil:
-		return "", fmt.Errorf("the first step of the thread %q has not arrived, is held or was set aside; see: lwe notices", typed)
+		return "", fmt.Errorf(
+			"the first step of the thread %q has not arrived, is held or was set aside; see: lwe notices",
+			typed,
+		)
 	case len(found) == 1:
 		return found[0].ID, nil
 	case len(found) > 1:
@@ -70,5 +78,8 @@ func (tx *Tx) FindThread(typed string) (string, error) {
 	case len(tasks) == 1:
 		return tasks[0].Thread, nil
 	}
-	return "", fmt.Errorf("this home knows no thread %q; fetch your mail with lwe sync, and list the threads with: lwe threads", typed)
+	return "", fmt.Errorf(
+		"this home knows no thread %q; fetch your mail with lwe sync, and list the threads with: lwe threads",
+		typed,
+	)
 }

@@ -144,7 +144,8 @@ func (c Content) Bytes() ([]byte, error) {
 }
 
 const contentInUse = `SELECT EXISTS (SELECT 1 FROM parts WHERE sum = ?1) OR EXISTS (SELECT 1 FROM pieces WHERE sum = ?1)
-	OR EXISTS (SELECT 1 FROM work_contents WHERE sum = ?1) OR EXISTS (SELECT 1 FROM letters WHERE sent = 0 AND sum = ?1)`
+	OR EXISTS (SELECT 1 FROM work_contents WHERE sum = ?1)
+	OR EXISTS (SELECT 1 FROM letters WHERE sent = 0 AND sum = ?1)`
 
 // Sweep deletes the content that earlier transactions let go of and that nothing else uses.
 // It has a transaction of its own, because the removal of a file cannot be rolled back.
@@ -153,7 +154,8 @@ func (db *DB) Sweep() error {
 		for _, sum := range column[string](tx, "SELECT sum FROM released") {
 			if !scalar[bool](tx, contentInUse, sum) && tx.err == nil {
 				tx.exec("DELETE FROM contents WHERE sum = ?", sum)
-				if err := os.Remove(filepath.Join(db.contentDir(), sum)); err != nil && !errors.Is(err, os.ErrNotExist) {
+				if err := os.Remove(filepath.Join(db.contentDir(), sum)); err != nil &&
+					!errors.Is(err, os.ErrNotExist) {
 					continue // still open elsewhere; the next sweep tries again
 				}
 			}

@@ -49,7 +49,8 @@ func (tx *Tx) SaveThread(t Thread) {
 
 // ThreadsWith returns the threads in which the address has signed a step or is sent anything.
 func (tx *Tx) ThreadsWith(address string) []string {
-	return column[string](tx, "SELECT thread FROM steps WHERE author = ?1 UNION SELECT thread FROM links WHERE peer = ?1", address)
+	return column[string](tx,
+		"SELECT thread FROM steps WHERE author = ?1 UNION SELECT thread FROM links WHERE peer = ?1", address)
 }
 
 // AllThreads returns the id of every thread.
@@ -73,8 +74,8 @@ const selectSteps = "SELECT seq, thread, id, author, key, held, body, signature 
 
 // AddStep stores a step, and reports whether it is new.
 func (tx *Tx) AddStep(s Step) bool {
-	return tx.exec("INSERT OR IGNORE INTO steps (thread, id, author, key, held, signature, body) VALUES (?, ?, ?, ?, ?, ?, ?)",
-		s.Thread, s.ID, s.Author, s.Key, s.Held, s.Signature, s.Body)
+	return tx.exec(`INSERT OR IGNORE INTO steps (thread, id, author, key, held, signature, body)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`, s.Thread, s.ID, s.Author, s.Key, s.Held, s.Signature, s.Body)
 }
 
 // Step returns one step.
@@ -102,7 +103,8 @@ func (tx *Tx) HeldSteps(thread string) []Step {
 
 // ReleaseSteps admits the held steps that a key signed.
 func (tx *Tx) ReleaseSteps(address, fingerprint string) {
-	for _, step := range list(tx, (*Step).columns, selectSteps+"WHERE author = ? AND key = ? AND held ORDER BY seq", address, fingerprint) {
+	const query = selectSteps + "WHERE author = ? AND key = ? AND held ORDER BY seq"
+	for _, step := range list(tx, (*Step).columns, query, address, fingerprint) {
 		tx.exec("DELETE FROM steps WHERE seq = ?", step.Seq)
 		step.Held = false
 		tx.AddStep(step)
@@ -127,7 +129,8 @@ func (tx *Tx) SignerOf(thread, id string) Signer {
 
 // Unaudited returns the steps whose values have not been looked at since the last came.
 func (tx *Tx) Unaudited(thread string) []string {
-	return recallColumn[string](tx, "SELECT id FROM steps WHERE thread = ? AND NOT audited AND NOT held ORDER BY seq", thread)
+	return recallColumn[string](tx, "SELECT id FROM steps WHERE thread = ? AND NOT audited AND NOT held ORDER BY seq",
+		thread)
 }
 
 // SetAudited records that a step's values have been looked at.
@@ -172,7 +175,8 @@ type Piece struct {
 // AddPiece stores a piece.
 func (tx *Tx) AddPiece(p Piece) {
 	tx.hold(p.Content)
-	tx.exec("INSERT OR REPLACE INTO pieces VALUES (?, ?, ?, ?, ?, ?)", p.Thread, p.Hash, p.Sender, p.Offset, p.Content.Sum, p.Content.Size)
+	tx.exec("INSERT OR REPLACE INTO pieces VALUES (?, ?, ?, ?, ?, ?)", p.Thread, p.Hash, p.Sender, p.Offset,
+		p.Content.Sum, p.Content.Size)
 }
 
 // Pieces returns the pieces of a part by offset.
@@ -191,7 +195,8 @@ func (tx *Tx) DropPieces(thread, hash string) {
 
 // Purge lets go of all the parts of a thread, and of the texts that may quote them.
 func (tx *Tx) Purge(thread string) {
-	tx.exec("INSERT OR IGNORE INTO released SELECT sum FROM parts WHERE thread = ?1 UNION SELECT sum FROM pieces WHERE thread = ?1", thread)
+	tx.exec(`INSERT OR IGNORE INTO released SELECT sum FROM parts WHERE thread = ?1
+		UNION SELECT sum FROM pieces WHERE thread = ?1`, thread)
 	for _, table := range []string{"parts", "pieces", "faults", "wants"} {
 		tx.exec("DELETE FROM "+table+" WHERE thread = ?", thread)
 	}

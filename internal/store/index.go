@@ -32,7 +32,8 @@ type OpenTask struct {
 
 // SaveSummary replaces a thread's line.
 func (tx *Tx) SaveSummary(s Summary) {
-	tx.exec("UPDATE threads SET summary = ?2, updated = ?3 WHERE id = ?1 AND summary != ?2", s.Thread, jsonOf(&s), at(s.Updated))
+	tx.exec("UPDATE threads SET summary = ?2, updated = ?3 WHERE id = ?1 AND summary != ?2", s.Thread, jsonOf(&s),
+		at(s.Updated))
 }
 
 // Summaries returns the list of threads, the most recently changed first.

@@ -54,12 +54,23 @@ type Key struct {
 func (k Key) Accepted() bool { return k.State == KeyPinned || k.State == KeyEarlier }
 
 func (k *Key) columns() []any {
-	return []any{&k.Address, &k.Fingerprint, &k.Key, &k.State, &k.Confirmed, micros{&k.Since}, micros{&k.Asked}, &k.Asks}
+	return []any{
+		&k.Address,
+		&k.Fingerprint,
+		&k.Key,
+		&k.State,
+		&k.Confirmed,
+		micros{&k.Since},
+		micros{&k.Asked},
+		&k.Asks,
+	}
 }
 
 // Key returns one key of an address.
 func (tx *Tx) Key(address, fingerprint string) (Key, bool) {
-	return first(recall(tx, (*Key).columns, "SELECT * FROM keys WHERE address = ? AND fingerprint = ?", address, fingerprint))
+	return first(
+		recall(tx, (*Key).columns, "SELECT * FROM keys WHERE address = ? AND fingerprint = ?", address, fingerprint),
+	)
 }
 
 // PinnedKey returns the key to which mail for the address is encrypted.

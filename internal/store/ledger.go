@@ -27,8 +27,18 @@ type Link struct {
 
 func (l *Link) columns() []any {
 	return []any{
-		&l.Thread, &l.Peer, &l.Sender, &l.Urgent, micros{&l.Since}, &l.Resends, micros{&l.ResendAt}, &l.Encrypted, &l.More,
-		&l.Invited, &l.Bounced, &l.Trouble,
+		&l.Thread,
+		&l.Peer,
+		&l.Sender,
+		&l.Urgent,
+		micros{&l.Since},
+		&l.Resends,
+		micros{&l.ResendAt},
+		&l.Encrypted,
+		&l.More,
+		&l.Invited,
+		&l.Bounced,
+		&l.Trouble,
 	}
 }
 
@@ -57,7 +67,8 @@ func (tx *Tx) QueuedLinks() []Link {
 
 // LinksToResend returns the links whose time to resend has come.
 func (tx *Tx) LinksToResend(now time.Time) []Link {
-	return list(tx, (*Link).columns, "SELECT * FROM links WHERE resend_at > 0 AND resend_at <= ? ORDER BY thread, peer", at(now))
+	return list(tx, (*Link).columns, "SELECT * FROM links WHERE resend_at > 0 AND resend_at <= ? ORDER BY thread, peer",
+		at(now))
 }
 
 // SaveLink adds or changes a link.
@@ -65,8 +76,8 @@ func (tx *Tx) SaveLink(l Link) {
 	if l.Sender != "" && l == tx.Link(l.Thread, l.Peer) {
 		return
 	}
-	tx.exec("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.Thread, l.Peer, l.Sender, l.Urgent,
-		at(l.Since), l.Resends, at(l.ResendAt), l.Encrypted, l.More, l.Invited, l.Bounced, l.Trouble)
+	tx.exec("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.Thread, l.Peer, l.Sender,
+		l.Urgent, at(l.Since), l.Resends, at(l.ResendAt), l.Encrypted, l.More, l.Invited, l.Bounced, l.Trouble)
 }
 
 // ItemState says how far a step or part has got towards a peer.
@@ -99,20 +110,25 @@ func (i *Item) columns() []any {
 
 // Item returns one item.
 func (tx *Tx) Item(thread, peer, hash string) (Item, bool) {
-	item, found := first(list(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND item = ?", thread, peer, hash))
+	item, found := first(
+		list(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND item = ?", thread, peer,
+			hash),
+	)
 	item.Thread, item.Peer, item.Hash = thread, peer, hash
 	return item, found
 }
 
 // Unconfirmed returns the items of a link that the peer has not confirmed.
 func (tx *Tx) Unconfirmed(thread, peer string) []Item {
-	return recall(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND state < 3 ORDER BY item", thread, peer)
+	return recall(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND state < 3 ORDER BY item",
+		thread, peer)
 }
 
 // Ledger returns the hash of every item of a link.
 func (tx *Tx) Ledger(thread, peer string) map[string]bool {
 	hashes := map[string]bool{}
-	for _, hash := range recallColumn[string](tx, "SELECT item FROM ledger WHERE thread = ? AND peer = ?", thread, peer) {
+	const query = "SELECT item FROM ledger WHERE thread = ? AND peer = ?"
+	for _, hash := range recallColumn[string](tx, query, thread, peer) {
 		hashes[hash] = true
 	}
 	return hashes
@@ -127,7 +143,8 @@ func (tx *Tx) Unheld(thread string) []Item {
 
 // SaveItem adds or changes an item.
 func (tx *Tx) SaveItem(i Item) {
-	tx.exec("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?)", i.Thread, i.Peer, i.Hash, i.Part, int(i.State), i.Owed, jsonOf(&i.Have))
+	tx.exec("INSERT OR REPLACE INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?)", i.Thread, i.Peer, i.Hash, i.Part,
+		int(i.State), i.Owed, jsonOf(&i.Have))
 }
 
 // ForgetLedger forgets what a peer has, so that all they still need is sent anew.
@@ -145,7 +162,8 @@ type Progress struct {
 // Progress returns that of every link of a thread, or of every thread if it is "", that has owed a peer anything.
 func (tx *Tx) Progress(thread string) []Progress {
 	// Another device may have sent the person's step, so that this one has only ever seen its receipt.
-	const owed = `(owed OR EXISTS (SELECT 1 FROM steps WHERE steps.thread = links.thread AND id = item AND author = sender))`
+	const owed = `(owed
+		OR EXISTS (SELECT 1 FROM steps WHERE steps.thread = links.thread AND id = item AND author = sender))`
 	query := `SELECT thread, peer, min(state), bounced FROM links JOIN ledger USING (thread, peer)
 		WHERE ` + owed + ` AND peer != sender AND thread = ?1 GROUP BY thread, peer ORDER BY thread, peer`
 	if thread == "" {
@@ -188,7 +206,8 @@ func (tx *Tx) DueWants(now time.Time) []Want {
 
 // SaveWant adds or changes a want.
 func (tx *Tx) SaveWant(w Want) {
-	tx.exec("INSERT OR REPLACE INTO wants VALUES (?, ?, ?, ?, ?, ?)", w.Thread, w.Hash, w.Sender, jsonOf(&w.Sources), at(w.Due), w.Asks)
+	tx.exec("INSERT OR REPLACE INTO wants VALUES (?, ?, ?, ?, ?, ?)", w.Thread, w.Hash, w.Sender, jsonOf(&w.Sources),
+		at(w.Due), w.Asks)
 }
 
 // RemoveWant forgets a want, and any request for it that has not left.

@@ -29,12 +29,14 @@ type Note struct {
 
 // AddNote queues a note.
 func (tx *Tx) AddNote(n Note) {
-	tx.exec("INSERT OR IGNORE INTO notes VALUES (?, ?, ?, ?, ?, ?)", n.Sender, n.Peer, n.Thread, string(n.Kind), n.Item, at(n.Since))
+	tx.exec("INSERT OR IGNORE INTO notes VALUES (?, ?, ?, ?, ?, ?)", n.Sender, n.Peer, n.Thread, string(n.Kind), n.Item,
+		at(n.Since))
 }
 
 // Notes returns the queued notes from one address to one peer.
 func (tx *Tx) Notes(sender, peer string) []Note {
-	return recall(tx, func(n *Note) []any { return []any{&n.Sender, &n.Peer, &n.Thread, &n.Kind, &n.Item, micros{&n.Since}} },
+	return recall(tx,
+		func(n *Note) []any { return []any{&n.Sender, &n.Peer, &n.Thread, &n.Kind, &n.Item, micros{&n.Since}} },
 		"SELECT * FROM notes WHERE sender = ? AND peer = ? ORDER BY thread, kind, item", sender, peer)
 }
 
@@ -43,7 +45,8 @@ type Pair struct{ Sender, Peer string }
 
 // PairsWithNotes returns those between whom notes are queued.
 func (tx *Tx) PairsWithNotes() []Pair {
-	return recall(tx, func(p *Pair) []any { return []any{&p.Sender, &p.Peer} }, "SELECT DISTINCT sender, peer FROM notes ORDER BY 1, 2")
+	return recall(tx, func(p *Pair) []any { return []any{&p.Sender, &p.Peer} },
+		"SELECT DISTINCT sender, peer FROM notes ORDER BY 1, 2")
 }
 
 // RemoveNote forgets a note that has been packed.
@@ -68,8 +71,17 @@ type Letter struct {
 
 func (l *Letter) columns() []any {
 	return []any{
-		&l.ID, &l.Sender, &l.Peer, jsonOf(&l.Items), &l.Asked, &l.Content.Sum, &l.Content.Size, micros{&l.Made}, &l.Tries,
-		micros{&l.RetryAt}, micros{&l.Sent},
+		&l.ID,
+		&l.Sender,
+		&l.Peer,
+		jsonOf(&l.Items),
+		&l.Asked,
+		&l.Content.Sum,
+		&l.Content.Size,
+		micros{&l.Made},
+		&l.Tries,
+		micros{&l.RetryAt},
+		micros{&l.Sent},
 	}
 }
 
@@ -80,8 +92,8 @@ func (tx *Tx) SaveLetter(l Letter) {
 	} else {
 		tx.exec("INSERT OR IGNORE INTO released VALUES (?)", l.Content.Sum)
 	}
-	tx.exec("INSERT OR REPLACE INTO letters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.ID, l.Sender, l.Peer, jsonOf(&l.Items),
-		l.Asked, l.Content.Sum, l.Content.Size, at(l.Made), l.Tries, at(l.RetryAt), at(l.Sent))
+	tx.exec("INSERT OR REPLACE INTO letters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.ID, l.Sender, l.Peer,
+		jsonOf(&l.Items), l.Asked, l.Content.Sum, l.Content.Size, at(l.Made), l.Tries, at(l.RetryAt), at(l.Sent))
 }
 
 // RemoveLetter forgets a letter that will not be sent.

@@ -18,7 +18,8 @@ func (tx *Tx) SaveMarks(account string, marks map[string]string) {
 		if value == "" {
 			tx.exec("DELETE FROM marks WHERE account = ? AND name = ?", account, name)
 		} else {
-			tx.exec("INSERT INTO marks VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET value = ?3 WHERE value != ?3", account, name, value)
+			tx.exec("INSERT INTO marks VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET value = ?3 WHERE value != ?3",
+				account, name, value)
 		}
 	}
 }

@@ -16,13 +16,16 @@ func (tx *Tx) Setting(name string) string {
 
 // SetLocal changes a setting of this device.
 func (tx *Tx) SetLocal(name, value string) {
-	tx.exec("INSERT INTO settings VALUES (?1, ?2, 0, 0) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2", name, value)
+	tx.exec("INSERT INTO settings VALUES (?1, ?2, 0, 0) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2", name,
+		value)
 }
 
-// SetShared changes a setting that the person's devices share, unless a later change is known. It reports whether it did.
+// SetShared changes a setting that the person's devices share, unless a later change is known.
+// It reports whether it did.
 func (tx *Tx) SetShared(s docpkg.Setting) bool {
 	return tx.exec(`INSERT INTO settings VALUES (?1, ?2, ?3, 1)
-		ON CONFLICT DO UPDATE SET value = ?2, at = ?3 WHERE shared AND (at, value) < (?3, ?2)`, s.Name, s.Value, at(s.At))
+		ON CONFLICT DO UPDATE SET value = ?2, at = ?3 WHERE shared AND (at, value) < (?3, ?2)`,
+		s.Name, s.Value, at(s.At))
 }
 
 // Shared returns the shared settings whose names begin with prefix.

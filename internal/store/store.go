@@ -70,8 +70,14 @@ func (db *DB) open() error {
 			return err
 		}
 	}
-	pragmas := url.Values{"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)"}}
-	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/"), RawQuery: pragmas.Encode()}
+	pragmas := url.Values{
+		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)"},
+	}
+	location := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(name), "/"),
+		RawQuery: pragmas.Encode(),
+	}
 	var err error
 	if db.sql, err = sql.Open("sqlite", location.String()); err != nil {
 		return err
