@@ -30,6 +30,7 @@ func actions() []action {
 		{3, restarted, func(d *device) { d.w.log(d.name, "is killed and started again"); d.restart() }},
 		{3, clockSet, setClock},
 		{10, secondDevice, addSecond},
+		{25, "", doTwice},
 		{5, deviceLost, lose},
 		{4, keyChanged, changeKey},
 		{3, ownerCancels, cancel},
@@ -68,7 +69,8 @@ func (w *World) wait(long time.Duration) {
 }
 
 func (w *World) someoneSyncs() {
-	if woken := where(w.devices(), (*device).hasNews); len(woken) > 0 {
+	woken := where(w.devices(), func(d *device) bool { return d.hasNews() && d.shutUntil <= w.turn })
+	if len(woken) > 0 {
 		pick(w, woken...).sync()
 	} else if len(w.post) > 0 || w.chance(30) {
 		w.wait(w.upTo(3 * time.Hour))
@@ -83,7 +85,7 @@ func (w *World) someoneWorks() {
 		if len(tasks) == 0 {
 			continue
 		}
-		if task := pick(w, tasks...); w.chance(20) {
+		if task := pick(w, tasks...); w.chance(20) || task.Need > 1 && w.chance(40) {
 			d.leaveOpen(task)
 		} else if d.complete(task); w.chance(75) {
 			d.sync()
@@ -123,6 +125,27 @@ func setClock(d *device) {
 func addSecond(d *device) {
 	if len(d.w.devices()) <= len(d.w.people)+1 && len(d.devices) == 1 {
 		d.w.addDevice(d.person)
+	}
+}
+
+// doTwice has a person complete a task on a laptop, shut that before it has synced, and complete it again elsewhere.
+func doTwice(laptop *device) {
+	w, others := laptop.w, where(laptop.inUse(), func(d *device) bool { return d != laptop })
+	if len(others) == 0 {
+		return
+	}
+	for _, d := range where(laptop.inUse(), (*device).hasNews) {
+		d.sync()
+	}
+	for _, task := range where(others[0].todo(), others[0].needsPerson) {
+		same := where(laptop.todo(), func(t lwe.Task) bool { return t.ID == task.ID && laptop.needsPerson(t) })
+		if len(same) > 0 {
+			laptop.complete(same[0])
+			laptop.shutUntil = w.turn + w.between(1, 20)
+			others[0].complete(task)
+			others[0].sync()
+			return
+		}
 	}
 }
 

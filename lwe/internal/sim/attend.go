@@ -69,7 +69,8 @@ func (d *device) followNote(task lwe.Task) {
 			_, err := d.engine.Task(task.ID)
 			return err
 		})
-	case strings.Contains(task.Note, "lwe agent --automatic") && !slices.ContainsFunc(d.inUse(), (*device).runsAutomatic):
+	case strings.Contains(task.Note, "lwe agent --automatic") &&
+		!slices.ContainsFunc(d.inUse(), (*device).runsAutomatic):
 		d.insist("takes over what is automatic", func() error { return d.engine.RunAutomaticHere() })
 	}
 }
@@ -100,7 +101,8 @@ func (d *device) acceptKeys(notice lwe.Notice) {
 	for again := true; again && d.w.violation == nil; {
 		contacts, err := d.engine.Contacts()
 		d.w.must(err, "listing the contacts of "+d.name)
-		i := slices.IndexFunc(contacts, func(c lwe.Contact) bool { return c.Address == notice.Contact && len(c.NewKeys) > 0 })
+		i := slices.IndexFunc(contacts,
+			func(c lwe.Contact) bool { return c.Address == notice.Contact && len(c.NewKeys) > 0 })
 		if again = i >= 0; again {
 			d.command("accepts a key of "+notice.Contact, func() error {
 				return d.engine.AcceptKey(notice.Contact, contacts[i].NewKeys[0].Fingerprint)

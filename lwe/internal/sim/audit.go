@@ -36,7 +36,8 @@ func (w *World) audit(t *thread) {
 		})
 	}
 	w.log("", "%s is %s", t.short, story(status))
-	for _, check := range []func(){h.checkHonest, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews} {
+	checks := []func(){h.checkHonest, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews}
+	for _, check := range checks {
 		check()
 	}
 }
@@ -58,7 +59,8 @@ func (h *history) checkHonest() {
 
 func (h *history) checkOnce() {
 	for _, s := range h.steps {
-		rivals := where(h.steps, func(other step) bool { return other.Task == s.Task && other.id != s.id && s.Task != "" })
+		rivals := where(h.steps,
+			func(other step) bool { return other.Task == s.Task && other.id != s.id && s.Task != "" })
 		if len(rivals) == 0 {
 			continue
 		}
@@ -80,11 +82,13 @@ func (h *history) checkOnce() {
 
 // checkTurns needs no notion of a task: in a generated path, only "again" has anything done a second time.
 func (h *history) checkTurns() {
-	allowed, done := 1+len(where(h.status.History, func(s lwe.Step) bool { return s.Outcome == again })), map[string]int{}
+	allowed := 1 + len(where(h.status.History, func(s lwe.Step) bool { return s.Outcome == again }))
+	done := map[string]int{}
 	for _, s := range h.status.History {
 		what := s.Activity + " " + s.Item + " of " + s.By
 		if done[what]++; done[what] > allowed {
-			h.w.breaks(Once, "%s was completed %d times, and the document went back %d times", what, done[what], allowed-1)
+			h.w.breaks(Once, "%s was completed %d times, and the document went back %d times", what, done[what],
+				allowed-1)
 		}
 	}
 }
@@ -120,7 +124,9 @@ func (h *history) worksBefore(id string) []*work {
 	chain := []string{id}
 	for i := 0; i < len(chain); i++ {
 		s := h.steps[slices.IndexFunc(h.steps, func(s step) bool { return s.id == chain[i] })]
-		chain = append(chain, where(union(s.causes()), func(cause string) bool { return !slices.Contains(chain, cause) })...)
+		chain = append(
+			chain,
+			where(union(s.causes()), func(cause string) bool { return !slices.Contains(chain, cause) })...)
 	}
 	var works []*work
 	for _, deed := range h.deeds {
@@ -143,7 +149,8 @@ func (h *history) checkKept() {
 				continue // the engine was never given it
 			}
 			if h.w.seen["kept edit"]++; !strings.Contains(kept, k.added[part]) {
-				h.w.breaks(EditsKept, "%q in %s of %s is in no step, and no notice of %s leads to it", k.added[part], part, k.task.ID, k.on.name)
+				h.w.breaks(EditsKept, "%q in %s of %s is in no step, and no notice of %s leads to it", k.added[part],
+					part, k.task.ID, k.on.name)
 			}
 		}
 	}
@@ -178,7 +185,8 @@ func (h *history) checkViews() {
 			}) {
 				continue
 			}
-			if slices.ContainsFunc(h.steps, func(s step) bool { return s.Writes[part] != "" && d.has(h.thread, s.Writes[part]) }) {
+			if slices.ContainsFunc(h.steps,
+				func(s step) bool { return s.Writes[part] != "" && d.has(h.thread, s.Writes[part]) }) {
 				h.w.breaks(Private, "%s stores %s of %s", d.name, part, h.short)
 			}
 		}

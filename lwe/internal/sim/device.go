@@ -47,6 +47,8 @@ type device struct {
 	// busy says that it has something to send, and fetched how much had come to the mailbox by its last sync.
 	busy    bool
 	fetched int
+	// shutUntil is the turn before which it does not sync by itself.
+	shutUntil int
 	// lastNotice is the newest that the person has read here.
 	lastNotice int64
 	// attended says that, since the faults stopped, the person has looked at it and found no task.

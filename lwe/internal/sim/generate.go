@@ -105,7 +105,12 @@ func (b *blueprint) piece(size int, next string) string {
 // add makes an activity with a random holder and view, and no route yet. It reads at least the given parts.
 func (b *blueprint) add(kind string, reads ...string) *activity {
 	w, holder := b.w, pick(b.w, b.w.people...)
-	a := &activity{name: fmt.Sprint(kind, len(b.activities)), by: holder.name, read: parts(), edit: some(w, 25, parts())}
+	a := &activity{
+		name: fmt.Sprint(kind, len(b.activities)),
+		by:   holder.name,
+		read: parts(),
+		edit: some(w, 25, parts()),
+	}
 	if w.chance(40) {
 		w.seen["narrow view"]++
 		a.read = slices.Concat(some(w, 35, parts()), reads, a.edit)
@@ -149,7 +154,8 @@ func (b *blueprint) guard() string {
 
 func (b *blueprint) choice(size int, next string) string {
 	a := b.add("choose", amount)
-	return b.leadTo(a, fmt.Sprintf("{first: [{if: %s, to: %s}, {to: %s}]}", b.guard(), b.piece(size-1, next), b.piece(1, next)))
+	return b.leadTo(a,
+		fmt.Sprintf("{first: [{if: %s, to: %s}, {to: %s}]}", b.guard(), b.piece(size-1, next), b.piece(1, next)))
 }
 
 func (b *blueprint) loop(size int, next string) string {
@@ -218,7 +224,8 @@ func (b *blueprint) merger(a *activity, from, count int, next string) {
 	w := b.w
 	join := pick(w, "all", "all", "all", "any", "N")
 	w.seen["join: "+join]++
-	if a.set("join", "%s", strings.Replace(join, "N", fmt.Sprint(w.between(2, count)), 1)); join != "all" && w.chance(70) {
+	a.set("join", "%s", strings.Replace(join, "N", fmt.Sprint(w.between(2, count)), 1))
+	if join != "all" && w.chance(70) {
 		a.set("else", "%s", pick(w, next, "{end: short}"))
 	}
 	for _, inner := range b.activities[from:] {

@@ -48,7 +48,8 @@ func (w *World) newServer() *server {
 		tellsSize: w.chance(60), inbox: &folder{name: "INBOX"}, junk: &folder{name: "Junk"},
 		archive: &folder{name: "Archive"}, ours: &folder{name: mailbox.Folder},
 	}
-	s.inbox.add(&mail{label: "lunch", personal: true, raw: []byte("From: eve@example.org\r\nSubject: Lunch?\r\n\r\nAt one.\r\n")})
+	lunch := "From: eve@example.org\r\nSubject: Lunch?\r\n\r\nAt one.\r\n"
+	s.inbox.add(&mail{label: "lunch", personal: true, raw: []byte(lunch)})
 	return s
 }
 
@@ -66,7 +67,8 @@ func (s *server) find(place string) (*folder, *mail) {
 	var validity, uid int
 	_, _ = fmt.Sscan(place, &name, &validity, &uid) // what is no place names no mail
 	for _, f := range s.folders() {
-		if i := slices.IndexFunc(f.mails, func(m *mail) bool { return m.uid == uid }); i >= 0 && f.name == name && f.validity == validity {
+		i := slices.IndexFunc(f.mails, func(m *mail) bool { return m.uid == uid })
+		if i >= 0 && f.name == name && f.validity == validity {
 			return f, f.mails[i]
 		}
 	}
@@ -103,7 +105,12 @@ func (d *device) dialMailbox(context.Context, account.Account, account.Credentia
 	return &reader{d, map[*mail]bool{}}, d.reach()
 }
 
-func (r *reader) Fetch(_ context.Context, marks mailbox.Marks, filter mailbox.Filter, take func(mailbox.Batch) error) error {
+func (r *reader) Fetch(
+	_ context.Context,
+	marks mailbox.Marks,
+	filter mailbox.Filter,
+	take func(mailbox.Batch) error,
+) error {
 	_, everything := marks[mailbox.Everything]
 	for _, f := range r.server.folders() {
 		var validity, last int

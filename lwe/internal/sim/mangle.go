@@ -19,15 +19,18 @@ func manglers() []mangler {
 	return []mangler{
 		{damaged, damage},
 		{renamed, func(w *World, raw []byte) []byte {
-			return slices.Concat(fmt.Appendf(nil, "Message-ID: <%d@relay.example>\r\n", w.next()), without(raw, "Message-ID"))
+			return slices.Concat(fmt.Appendf(nil, "Message-ID: <%d@relay.example>\r\n", w.next()),
+				without(raw, "Message-ID"))
 		}},
 		{stripped, func(_ *World, raw []byte) []byte {
 			return without(raw, "X-LWE", "References", "Auto-Submitted", "X-Auto-Response-Suppress")
 		}},
 		{bannered, banner},
 		{wrapped, func(_ *World, raw []byte) []byte {
-			head := fmt.Sprintf("From: %s\r\nTo: %s\r\nSubject: A scanned message\r\n", field(raw, "From"), field(raw, "To"))
-			return mixed(head, "wrapper", "The original is attached.", "Content-Type: message/rfc822"+blankLine+string(raw))
+			head := fmt.Sprintf("From: %s\r\nTo: %s\r\nSubject: A scanned message\r\n", field(raw, "From"),
+				field(raw, "To"))
+			return mixed(head, "wrapper", "The original is attached.",
+				"Content-Type: message/rfc822"+blankLine+string(raw))
 		}},
 	}
 }
@@ -57,7 +60,10 @@ func field(raw []byte, name string) string {
 
 func header(raw []byte, without ...string) string {
 	fields, _ := split(raw)
-	return strings.Join(where(fields, func(f string) bool { return !slices.Contains(without, f[:strings.Index(f, ":")]) }), "")
+	return strings.Join(
+		where(fields, func(f string) bool { return !slices.Contains(without, f[:strings.Index(f, ":")]) }),
+		"",
+	)
 }
 
 func without(raw []byte, names ...string) []byte {
@@ -66,14 +72,22 @@ func without(raw []byte, names ...string) []byte {
 }
 
 func mixed(head, boundary, text, part string) []byte {
-	return fmt.Appendf(nil, "%sContent-Type: multipart/mixed; boundary=%s\r\n\r\n--%[2]s\r\nContent-Type: text/plain\r\n\r\n"+
-		"%s\r\n--%[2]s\r\n%[4]s\r\n--%[2]s--\r\n", head, boundary, text, part)
+	return fmt.Appendf(
+		nil,
+		"%sContent-Type: multipart/mixed; boundary=%s\r\n\r\n--%[2]s\r\nContent-Type: text/plain\r\n\r\n"+
+			"%s\r\n--%[2]s\r\n%[4]s\r\n--%[2]s--\r\n",
+		head,
+		boundary,
+		text,
+		part,
+	)
 }
 
 func banner(_ *World, raw []byte) []byte {
 	_, body := split(raw)
 	head := header(raw, "Subject", "Content-Type") + "Subject: [External] " + field(raw, "Subject") + "\r\n"
-	return mixed(head, "gateway", "CAUTION: this mail comes from outside.", "Content-Type: "+field(raw, "Content-Type")+blankLine+string(body))
+	return mixed(head, "gateway", "CAUTION: this mail comes from outside.",
+		"Content-Type: "+field(raw, "Content-Type")+blankLine+string(body))
 }
 
 // damage cuts the attachment short, or changes one of its characters.
@@ -99,11 +113,32 @@ func placeholder(raw []byte) []byte {
 // bounce is a report of RFC 3464.
 func bounce(raw []byte, from, to string) []byte {
 	return []byte(strings.Join([]string{
-		"Return-Path: <>", "From: MAILER-DAEMON@example.org", "To: " + from, "Subject: Undelivered Mail Returned to Sender",
-		"Auto-Submitted: auto-replied", "Content-Type: multipart/report; report-type=delivery-status; boundary=report", "",
-		"--report", "Content-Type: text/plain", "", "Your message could not be delivered.",
-		"--report", "Content-Type: message/delivery-status", "", "Reporting-MTA: dns; mail.example.org", "",
-		"Final-Recipient: rfc822; " + to, "Action: failed", "Status: 5.2.2", "Diagnostic-Code: smtp; 552 5.2.2 Mailbox full", "",
-		"--report", "Content-Type: text/rfc822-headers", "", header(raw), "--report--", "",
+		"Return-Path: <>",
+		"From: MAILER-DAEMON@example.org",
+		"To: " + from,
+		"Subject: Undelivered Mail Returned to Sender",
+		"Auto-Submitted: auto-replied",
+		"Content-Type: multipart/report; report-type=delivery-status; boundary=report",
+		"",
+		"--report",
+		"Content-Type: text/plain",
+		"",
+		"Your message could not be delivered.",
+		"--report",
+		"Content-Type: message/delivery-status",
+		"",
+		"Reporting-MTA: dns; mail.example.org",
+		"",
+		"Final-Recipient: rfc822; " + to,
+		"Action: failed",
+		"Status: 5.2.2",
+		"Diagnostic-Code: smtp; 552 5.2.2 Mailbox full",
+		"",
+		"--report",
+		"Content-Type: text/rfc822-headers",
+		"",
+		header(raw),
+		"--report--",
+		"",
 	}, "\r\n"))
 }

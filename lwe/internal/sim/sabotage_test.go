@@ -68,7 +68,8 @@ func TestSabotageIsFound(t *testing.T) {
 			})
 		}},
 		{"a client forgets a step that it has not sent", StepsKept, func(d *device) {
-			if tasks := where(d.todo(), d.needsPerson); len(tasks) > 0 && d.address == d.w.thread(tasks[0].Thread).owner {
+			tasks := where(d.todo(), d.needsPerson)
+			if len(tasks) > 0 && d.address == d.w.thread(tasks[0].Thread).owner {
 				putBack := copyHome(d)
 				d.steer(d.w.thread(tasks[0].Thread), "cancels", (*lwe.Engine).Cancel)
 				putBack()
@@ -86,7 +87,8 @@ func TestSabotageIsFound(t *testing.T) {
 		{"edits are wiped from a task's folder", EditsKept, func(d *device) {
 			for _, task := range where(d.todo(), d.needsPerson) {
 				if k := d.begin(task); k != nil && k.added[notes] != "" {
-					d.w.must(os.WriteFile(filepath.Join(k.page.Folder, "notes.txt"), []byte(blankText), 0o600), "wiping")
+					file := filepath.Join(k.page.Folder, "notes.txt")
+					d.w.must(os.WriteFile(file, []byte(blankText), 0o600), "wiping")
 				}
 			}
 		}},
@@ -103,7 +105,9 @@ func TestSabotageIsFound(t *testing.T) {
 			}
 		}},
 		{"a client files the person's own mail", OwnMail, func(d *device) {
-			tamper(d, func(tx *store.Tx, _ *thread) { tx.AddUnfiled(d.address, d.server.inbox.place(&mail{uid: 1}), "") })
+			tamper(d, func(tx *store.Tx, _ *thread) {
+				tx.AddUnfiled(d.address, d.server.inbox.place(&mail{uid: 1}), "")
+			})
 		}},
 	} {
 		t.Run(sabotage.name, func(t *testing.T) {
@@ -146,7 +150,9 @@ func swapRemarks(d *device) {
 			if hash := s.Writes[remarks]; hash != "" && d.address != t.owner {
 				tamper(d, func(tx *store.Tx, _ *thread) {
 					content := tx.Prepare(strings.NewReader(`"other remarks"`))
-					tx.AddPart(store.Part{Thread: t.id, Hash: hash, Author: s.By, Name: remarks, Salt: []byte{}, Content: content})
+					tx.AddPart(store.Part{
+						Thread: t.id, Hash: hash, Author: s.By, Name: remarks, Salt: []byte{}, Content: content,
+					})
 				})
 			}
 		}

@@ -61,11 +61,30 @@ func TestSchedules(t *testing.T) {
 			}
 		})
 	}
+	if *schedules >= 200 {
+		checkVariety(t, seen)
+	}
 	var counts []string
 	for _, what := range slices.Sorted(maps.Keys(seen)) {
 		counts = append(counts, fmt.Sprintf("%8d %s", seen[what], what))
 	}
 	if *schedules > 1 {
 		t.Logf("in %d schedules:\n%s", *schedules, strings.Join(counts, "\n"))
+	}
+}
+
+// checkVariety makes sure that the schedules did not pass by being tame.
+func checkVariety(t *testing.T, seen map[string]int) {
+	wanted := []string{"nested merger", "else", "clash in a file", "merged file", "too large", "second completion"}
+	for _, r := range risks() {
+		wanted = append(wanted, string(r.fault))
+	}
+	for _, s := range shapes() {
+		wanted = append(wanted, s.name)
+	}
+	for _, what := range wanted {
+		if seen[what] == 0 {
+			t.Errorf("%q occurred in no schedule", what)
+		}
 	}
 }

@@ -82,7 +82,8 @@ func (t *thread) secure(d *device) {
 // gone reports whether the thread went down with a device before anyone could hear of it.
 func (t *thread) gone() bool {
 	first := t.deeds[0]
-	return first.on.lost && !first.secure && !slices.ContainsFunc(t.w.devices(), func(d *device) bool { return d.has(t, t.id) })
+	return first.on.lost && !first.secure &&
+		!slices.ContainsFunc(t.w.devices(), func(d *device) bool { return d.has(t, t.id) })
 }
 
 // has reports whether the device stores a step or a part.
@@ -101,10 +102,18 @@ func (w *World) thread(short string) *thread {
 
 func (t *thread) load() *lwe.Path {
 	w, yaml := t.w, t.yaml()
-	folder := fstest.MapFS{"path.yaml": {Data: []byte(yaml)}, notes: {Data: []byte(blankText)}, annex: {Data: []byte(blankText)}}
+	folder := fstest.MapFS{
+		"path.yaml": {Data: []byte(yaml)},
+		notes:       {Data: []byte(blankText)},
+		annex:       {Data: []byte(blankText)},
+	}
 	if t.padding = "\x00"; t.hasScan {
 		w.seen["large file"]++
-		t.padding += strings.Repeat(fmt.Sprint(w.random.Uint64()), 10_000)[:w.between(130_000, 170_000)]
+		size := w.between(130_000, 170_000)
+		if w.chance(7) {
+			size += 1 << 20 // too large to be sent again unasked
+		}
+		t.padding += strings.Repeat(fmt.Sprintf("%020d", w.random.Uint64()), size/20)
 	}
 	folder[scan] = &fstest.MapFile{Data: []byte(blankText + t.padding)}
 	roles := t.roles()

@@ -39,8 +39,10 @@ func (w *World) checkDelivered(d *device, t *thread, to *person) {
 		}
 	}
 	for _, hash := range union(promised) {
-		if to.holds[hash] = to.holds[hash] || slices.ContainsFunc(to.devices, func(d *device) bool { return d.has(t, hash) }); !to.holds[hash] {
-			w.breaks(Truthful, "%s says that %s is delivered to %s, who has never had %s", d.name, t.short, to.name, home.Short(hash))
+		has := func(d *device) bool { return d.has(t, hash) }
+		if to.holds[hash] = to.holds[hash] || slices.ContainsFunc(to.devices, has); !to.holds[hash] {
+			w.breaks(Truthful, "%s says that %s is delivered to %s, who has never had %s", d.name, t.short, to.name,
+				home.Short(hash))
 		}
 	}
 }
@@ -72,7 +74,8 @@ func (w *World) checkConfidential(from *device, raw []byte) {
 func (w *World) unrest() *Violation {
 	for _, d := range w.devices() {
 		for _, task := range d.todo() {
-			return &Violation{Ends, fmt.Sprintf("%s still has %s %s, %s: %s", d.name, task.Activity, task.ID, task.State, task.Note)}
+			return &Violation{Ends,
+				fmt.Sprintf("%s still has %s %s, %s: %s", d.name, task.Activity, task.ID, task.State, task.Note)}
 		}
 	}
 	for _, t := range w.threads {
@@ -95,11 +98,14 @@ func (t *thread) unrest() *Violation {
 		return &Violation{StepsKept, fmt.Sprintf("the owner has no status of %s: %v", t.short, err)}
 	}
 	if truth.State != patterns.Finished && (truth.State != patterns.Cancelled || !t.cancelled) {
-		return &Violation{Ends, fmt.Sprintf("%s is %s for %s, with %+v open", t.short, truth.State, referee.name, truth.Open)}
+		return &Violation{Ends,
+			fmt.Sprintf("%s is %s for %s, with %+v open", t.short, truth.State, referee.name, truth.Open)}
 	}
 	for _, deed := range t.deeds {
-		if (deed.secure || !deed.on.lost) && !slices.ContainsFunc(truth.Steps, func(s lwe.Step) bool { return s.ID == home.Short(deed.step) }) {
-			return &Violation{StepsKept, fmt.Sprintf("the owner lacks the step %s of %s", home.Short(deed.step), deed.on.name)}
+		if (deed.secure || !deed.on.lost) &&
+			!slices.ContainsFunc(truth.Steps, func(s lwe.Step) bool { return s.ID == home.Short(deed.step) }) {
+			return &Violation{StepsKept,
+				fmt.Sprintf("the owner lacks the step %s of %s", home.Short(deed.step), deed.on.name)}
 		}
 	}
 	for _, d := range t.w.devices() {
@@ -130,7 +136,8 @@ func (t *thread) compare(d *device, truth lwe.Status) *Violation {
 	for _, entry := range status.Entries {
 		i := slices.IndexFunc(truth.Entries, func(e patterns.Entry) bool { return e.Name == entry.Name })
 		// Of the items, the holder of an "each" reads only their own.
-		if i >= 0 && entry.Name != "items" && !entry.Value.IsEmpty() && !truth.Entries[i].Value.IsEmpty() && !entry.Value.Equal(truth.Entries[i].Value) {
+		if i >= 0 && entry.Name != "items" && !entry.Value.IsEmpty() && !truth.Entries[i].Value.IsEmpty() &&
+			!entry.Value.Equal(truth.Entries[i].Value) {
 			return &Violation{Agree, fmt.Sprintf("%s of %s is %q for %s, and %q for the owner",
 				entry.Name, t.short, entry.Value, d.name, truth.Entries[i].Value)}
 		}
@@ -153,7 +160,8 @@ func (t *thread) lackingParts() *Violation {
 		for _, s := range steps {
 			for _, part := range parts() {
 				if hash := s.Writes[part]; hash != "" && t.outlasts(s) && !d.has(t, hash) {
-					return &Violation{EditsKept, fmt.Sprintf("%s lacks %s as the step %s wrote it", d.name, part, home.Short(s.id))}
+					return &Violation{EditsKept,
+						fmt.Sprintf("%s lacks %s as the step %s wrote it", d.name, part, home.Short(s.id))}
 				}
 			}
 		}

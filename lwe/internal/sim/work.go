@@ -170,7 +170,9 @@ func (k *work) settle(t *thread, file lwe.File) string {
 		d.w.log(d.name, "  keeps the version of %s by %s", part, file.Clash[0].By)
 		d.w.must(d.engine.Keep(k.task.ID, file.Name, file.Clash[0].By), "settling a clash")
 		text := k.read(t, part, filepath.Join(k.page.Folder, file.Name))
-		k.gaveUp = append(k.gaveUp, where(k.saw[part], func(edit string) bool { return !strings.Contains(text, edit) })...)
+		k.gaveUp = append(
+			k.gaveUp,
+			where(k.saw[part], func(edit string) bool { return !strings.Contains(text, edit) })...)
 		return text
 	}
 	d.w.log(d.name, "  joins the versions of %s by hand", part)
@@ -220,10 +222,13 @@ func (d *device) complete(task lwe.Task) {
 	}
 	var handover lwe.Handover
 	had := len(d.steps(t.id))
-	done := d.call(fmt.Sprintf("completes %s %s of %s %s", task.Activity, task.ID, task.Thread, in.Outcome), func() (err error) {
-		handover, err = d.engine.Done(context.Background(), task.ID, in)
-		return err
-	})
+	done := d.call(
+		fmt.Sprintf("completes %s %s of %s %s", task.Activity, task.ID, task.Thread, in.Outcome),
+		func() (err error) {
+			handover, err = d.engine.Done(context.Background(), task.ID, in)
+			return err
+		},
+	)
 	// After a crash, only the store can tell whether the step was recorded.
 	switch added := d.steps(t.id)[had:]; {
 	case len(added) > 0:

@@ -17,8 +17,9 @@ type World struct {
 	random  *rand.Rand
 	began   time.Time
 	now     time.Time
+	turn    int
 	actions []action
-	// odds holds the percentage of each fault. Most are 0 in any one schedule, and all are once the faults have stopped.
+	// odds holds the percentage of each fault that the schedule has, until the faults stop.
 	odds    map[fault]int
 	people  []*person
 	post    []posted
@@ -76,7 +77,7 @@ func (w *World) Run() (broken *Violation) {
 	}()
 	w.populate()
 	w.chooseFaults()
-	for turns := w.between(25, 70); turns > 0 && w.violation == nil; turns-- {
+	for turns := w.between(30, 80); w.turn < turns && w.violation == nil; w.turn++ {
 		w.act()
 	}
 	w.calmDown()
@@ -96,7 +97,13 @@ func (w *World) Seen() map[string]int { return w.seen }
 
 func (w *World) populate() {
 	for _, name := range []string{"ann", "bob", "cy", "dee"}[:pick(w, 3, 3, 4)] {
-		p := &person{name: name, address: name + "@example.org", server: w.newServer(), trusts: w.chance(75), holds: map[string]bool{}}
+		p := &person{
+			name:    name,
+			address: name + "@example.org",
+			server:  w.newServer(),
+			trusts:  w.chance(75),
+			holds:   map[string]bool{},
+		}
 		w.people = append(w.people, p)
 		w.addDevice(p)
 	}
