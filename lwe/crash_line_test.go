@@ -1,8 +1,11 @@
 package lwe_test
 
 import (
+	"database/sql"
 	"errors"
 	"flag"
+	"fmt"
+	"path/filepath"
 	"testing"
 
 	"example.org/lwe/lwe"
@@ -52,4 +55,29 @@ func TestAConnectionCutAfterAnyNumberOfBytesLosesNothing(t *testing.T) {
 	same(t, knowledge(o, laptop), knowledge(o, bob))
 	same(t, failures > 0, true)
 	t.Logf("%d connections were cut; %d syncs failed, and the rest connected again", cuts, failures)
+}
+
+func TestAHomeThatCannotRecordALetterDoesNotSendItOverAndOver(t *testing.T) {
+	o := office.New(t)
+	ann, bob := o.Person("ann"), o.Person("bob")
+	db, err := sql.Open("sqlite", filepath.Join(ann.Engine.Home(), "lwe.db"))
+	o.Must(err)
+	defer db.Close()
+	tries := 0
+	meddle(o, ann, func(string, []byte) (err error) {
+		if tries++; tries == 1 { // from now on no change commits
+			_, err = db.Exec(`CREATE TRIGGER no_space BEFORE UPDATE ON meta BEGIN SELECT RAISE(ABORT, 'no space'); END`)
+		}
+		return err
+	})
+	recordMemo(o, ann, bob.Address, "")
+	for range 3 {
+		_, err := ann.Engine.Sync(t.Context())
+		textHas(t, fmt.Sprint(err), "no space")
+	}
+	same(t, tries, 1)
+	_, err = db.Exec("DROP TRIGGER no_space")
+	o.Must(err)
+	o.Settle()
+	bob.Sees("read ready")
 }

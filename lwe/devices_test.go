@@ -297,3 +297,28 @@ func TestANewHomeWithoutTheBackupIsToldHowToGetItsWorkBack(t *testing.T) {
 	ann.Sync()
 	ann.Knows(thread, "running", "write")
 }
+
+func TestANewHomeRunsNothingUntilItCanReadItsOwnSteps(t *testing.T) {
+	o := office.New(t, localmail.NoMove())
+	ann, bob := o.Person("ann"), o.Person("bob")
+	sendForStamping(o, ann, bob)
+	o.Settle()
+	bob.Lose()
+	bob = secondDevice(o, bob)
+	o.Must(bob.Engine.Trust("@example.org"))
+	o.Must(bob.Engine.RunAutomaticHere())
+	o.Server.Lock(bob.Address, "LWE", true)
+	bob.Sync()
+	o.Must(bob.Engine.Confirm(ann.Address, ownFingerprint(o, ann)))
+	same(t, bob.Sync().Ran, 0)
+	same(t, bob.Task("stamp").Note, "") // nothing else is in its way
+	o.Server.Lock(bob.Address, "LWE", false)
+	same(t, bob.Sync().Ran, 0)
+	bob.Sees()
+}
+
+func ownFingerprint(o *office.Office, p *office.Person) string {
+	contacts, err := p.Engine.Contacts()
+	o.Must(err)
+	return contacts[0].Fingerprint
+}

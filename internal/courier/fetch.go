@@ -17,7 +17,7 @@ import (
 	"example.org/lwe/internal/store"
 )
 
-// maxLooks is how often a tagged mail without a package is looked at again, at doubling intervals: for about a day.
+// maxLooks is how often a tagged mail without a package is looked at again, at doubling intervals: about three days.
 const maxLooks = 12
 
 // caughtUp names the setting which says that an account's mailbox has been read to its end.
