@@ -33,7 +33,8 @@ func knowledge(o *office.Office, p *office.Person) string {
 	described := map[string]string{}
 	for _, thread := range threads {
 		status := p.Status(thread.ID)
-		described[thread.ID] = fmt.Sprint(status.State, " ", status.Delivery, len(status.Steps), status.Fields, status.Files)
+		described[thread.ID] = fmt.Sprint(status.State, " ", status.Delivery, len(status.Steps), status.Fields,
+			status.Files)
 	}
 	contacts, err := p.Engine.Contacts()
 	o.Must(err)
@@ -104,8 +105,8 @@ roles: {sender: starter, stamper: {}}
 fields: {mark: text}
 activities:
   send: {by: sender, next: stamp}
-  stamp: {by: stamper, auto: true, service: stamp, edit: [mark], next: end}`, "services/stamp.lua", `doc.mark = "seen"`),
-		office.Roles{"stamper": {stamper}})
+  stamp: {by: stamper, auto: true, service: stamp, edit: [mark], next: end}`,
+		"services/stamp.lua", `doc.mark = "seen"`), office.Roles{"stamper": {stamper}})
 	from.Done("send", "", nil)
 	return thread
 }
@@ -295,4 +296,29 @@ func TestANewHomeWithoutTheBackupIsToldHowToGetItsWorkBack(t *testing.T) {
 	o.Must(ann.Engine.UseKey("", key, office.Passphrase))
 	ann.Sync()
 	ann.Knows(thread, "running", "write")
+}
+
+func TestANewHomeRunsNothingUntilItCanReadItsOwnSteps(t *testing.T) {
+	o := office.New(t, localmail.NoMove())
+	ann, bob := o.Person("ann"), o.Person("bob")
+	sendForStamping(o, ann, bob)
+	o.Settle()
+	bob.Lose()
+	bob = secondDevice(o, bob)
+	o.Must(bob.Engine.Trust("@example.org"))
+	o.Must(bob.Engine.RunAutomaticHere())
+	o.Server.Lock(bob.Address, "LWE", true)
+	bob.Sync()
+	o.Must(bob.Engine.Confirm(ann.Address, ownFingerprint(o, ann)))
+	same(t, bob.Sync().Ran, 0)
+	same(t, bob.Task("stamp").Note, "") // nothing else is in its way
+	o.Server.Lock(bob.Address, "LWE", false)
+	same(t, bob.Sync().Ran, 0)
+	bob.Sees()
+}
+
+func ownFingerprint(o *office.Office, p *office.Person) string {
+	contacts, err := p.Engine.Contacts()
+	o.Must(err)
+	return contacts[0].Fingerprint
 }

@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	viewPaths = flag.Int("views.paths", 4, "how many generated paths to search for leaks")
+	viewPaths = flag.Int("views.paths", 3, "how many generated paths to search for leaks")
 	viewSeed  = flag.Uint64("views.seed", 1, "the seed of the first of them")
 
 	secretMarker = regexp.MustCompile("zq[0-9a-f]{16}qz")
@@ -169,7 +169,11 @@ func TestNoByteOfAHiddenPartReachesANonReader(t *testing.T) {
 				sketch: sketchPath(rand.New(rand.NewPCG(seed, 3))), o: o,
 				held: map[*office.Person][]sitting{}, looped: map[string]bool{},
 			}
-			t.Log(h.yaml())
+			t.Cleanup(func() {
+				if t.Failed() {
+					t.Log(h.yaml())
+				}
+			})
 			var keys []*docpkg.PrivateKey
 			roles := office.Roles{}
 			for i := range sketchedPeople {

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -38,13 +39,10 @@ func sumOf(data []byte) string {
 // Read does the slow work on a mail, outside any transaction. Its error is a failure of this device, never of the mail.
 func Read(h *home.Home, raw []byte, own []*docpkg.PrivateKey) (*Incoming, error) {
 	mail, err := docpkg.ReadMail(raw)
-	if err != nil {
-		return &Incoming{mail: &docpkg.Mail{}, unreadable: err, sum: sumOf(raw)}, nil
+	if err == nil && mail.Bounce == nil {
+		return readPackages(h, mail, own)
 	}
-	if mail.Bounce != nil {
-		return &Incoming{mail: mail, sum: sumOf(raw)}, nil
-	}
-	return readPackages(h, mail, own)
+	return &Incoming{mail: cmp.Or(mail, &docpkg.Mail{}), unreadable: err, sum: sumOf(raw)}, nil
 }
 
 // ReadFile is [Read] for a file, which may be a mail or a bare package.
@@ -224,9 +222,12 @@ func reportPackage(tx *home.Tx, from Source, sender, relay, thread, reason strin
 // lackKey deals with a package for this person that none of their keys opens: the sender is sent the key that is here.
 func (in *Incoming) lackKey(tx *home.Tx, from Source) string {
 	sender := in.mail.From
-	text := fmt.Sprintf("Mail from %s is encrypted to a key that this home lacks. If you had another key before, restore its "+
-		"backup with lwe key restore. If you never had, it is meant for someone else, or someone has used your name. "+
-		"LWE has sent them your key; once they accept it, they send your tasks again.", sender)
+	text := fmt.Sprintf(
+		"Mail from %s is encrypted to a key that this home lacks. If you had another key before, restore its "+
+			"backup with lwe key restore. If you never had, it is meant for someone else, or someone has used your name. "+
+			"LWE has sent them your key; once they accept it, they send your tasks again.",
+		sender,
+	)
 	if from.Old || tx.Mine(sender) {
 		sender, text = "", "Your mailbox holds earlier LWE work, encrypted to a key that this home lacks. "+
 			"To have it here, restore that key's backup: lwe key restore FILE"

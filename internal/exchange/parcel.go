@@ -67,6 +67,12 @@ func Open(h *home.Home, r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, err
 	if err != nil || p.Flaw != nil {
 		return p, err
 	}
+	mine, err := home.Read(h, func(tx *home.Tx) (bool, error) { return tx.Mine(p.To), nil })
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errStorage, err)
+	} else if !mine {
+		return p, nil // someone else's parts are not stored, even for a while
+	}
 	err = p.Pieces(func(thread string, described docpkg.Piece, r io.Reader) error {
 		content, err := h.Prepare(r)
 		if err != nil && !errors.Is(err, docpkg.ErrAltered) {
@@ -110,7 +116,10 @@ func (p *Parcel) verify() error {
 				return fmt.Errorf("a step in it cannot be read: %w", err)
 			}
 			if !signed(sealed, step.By, step.Key) {
-				return fmt.Errorf("a step in the name of %.100s was changed after it was signed, or was never signed by them", step.By)
+				return fmt.Errorf(
+					"a step in the name of %.100s was changed after it was signed, or was never signed by them",
+					step.By,
+				)
 			}
 			// Whatever someone signed elsewhere must not be held against them here, nor pass for their taking part.
 			id := sealed.ID()

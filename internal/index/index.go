@@ -37,6 +37,7 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 			alarm = from
 		}
 		open = append(open, task.ID)
+		endOutdatedWork(tx, t, task)
 		tx.SaveTask(describe(tx, t, task, summary.Title))
 	}
 	tx.SetAlarm(t.ID(), store.ForTodo, alarm)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -9,18 +10,22 @@ import (
 
 // Setting returns a setting's value, or "".
 func (tx *Tx) Setting(name string) string {
-	return scalar[string](tx, "SELECT value FROM settings WHERE name = ?", name)
+	value, _ := first(recallColumn[string](tx, "SELECT value FROM settings WHERE name = ?", name))
+	return value
 }
 
 // SetLocal changes a setting of this device.
 func (tx *Tx) SetLocal(name, value string) {
-	tx.exec("INSERT INTO settings VALUES (?1, ?2, 0, 0) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2", name, value)
+	tx.exec("INSERT INTO settings VALUES (?1, ?2, 0, 0) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2", name,
+		value)
 }
 
-// SetShared changes a setting that the person's devices share, unless a later change is known. It reports whether it did.
+// SetShared changes a setting that the person's devices share, unless a later change is known.
+// It reports whether it did.
 func (tx *Tx) SetShared(s docpkg.Setting) bool {
 	return tx.exec(`INSERT INTO settings VALUES (?1, ?2, ?3, 1)
-		ON CONFLICT DO UPDATE SET value = ?2, at = ?3 WHERE shared AND (at, value) < (?3, ?2)`, s.Name, s.Value, at(s.At))
+		ON CONFLICT DO UPDATE SET value = ?2, at = ?3 WHERE shared AND (at, value) < (?3, ?2)`,
+		s.Name, s.Value, at(s.At))
 }
 
 // Shared returns the shared settings whose names begin with prefix.
@@ -40,7 +45,12 @@ func (tx *Tx) SetTime(name string, t time.Time) { tx.SetLocal(name, t.Format(tim
 
 // Accounts returns the accounts in the order added.
 func (tx *Tx) Accounts() []account.Account {
-	return list(tx, func(a *account.Account) []any { return []any{jsonOf(a)} }, "SELECT account FROM accounts ORDER BY position")
+	accounts := recall(tx, func(a *account.Account) []any { return []any{jsonOf(a)} },
+		"SELECT account FROM accounts ORDER BY position")
+	for i := range accounts { // front ends get these
+		accounts[i].Aliases = slices.Clone(accounts[i].Aliases)
+	}
+	return accounts
 }
 
 // SaveAccount adds or changes an account.

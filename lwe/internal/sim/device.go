@@ -17,6 +17,7 @@ import (
 type person struct {
 	name, address string
 	server        *server
+	trusts        bool
 	// devices includes those that were lost.
 	devices []*device
 	// backup holds their keys, and keysChanged counts how often it has been replaced.
@@ -46,6 +47,8 @@ type device struct {
 	// busy says that it has something to send, and fetched how much had come to the mailbox by its last sync.
 	busy    bool
 	fetched int
+	// shutUntil is the turn before which it does not sync by itself.
+	shutUntil int
 	// lastNotice is the newest that the person has read here.
 	lastNotice int64
 	// attended says that, since the faults stopped, the person has looked at it and found no task.
@@ -71,6 +74,9 @@ func (w *World) addDevice(p *person) *device {
 			_, err := d.engine.Login(context.Background(), lwe.Login{Account: account, Secret: "secret", Key: p.backup})
 			return err
 		})
+	}
+	if p.trusts {
+		d.insist("trusts the firm", func() error { return d.engine.Trust("@example.org") })
 	}
 	if p.backup == nil {
 		d.backUp()
@@ -194,6 +200,7 @@ func (d *device) sync() {
 		return
 	}
 	d.fetched = d.server.arrived
+	d.w.seen["sync"]++
 	d.w.seen["automatic task"] += report.Ran
 	for _, t := range d.w.threads {
 		t.secure(d)

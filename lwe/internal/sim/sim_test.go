@@ -15,6 +15,7 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first schedule")
 	schedules = flag.Uint64("schedules", 200, "how many schedules to run; with 1, its trace is printed")
+	keep      = flag.Bool("keep", false, "leave the homes of the schedules that fail, and say where")
 )
 
 func TestMain(m *testing.M) {
@@ -28,9 +29,18 @@ func world(t *testing.T, seed uint64) *World {
 	cryptotest.SetGlobalRandom(t, seed)
 	dir, err := os.MkdirTemp("/dev/shm", "lwe-sim-")
 	if err != nil {
-		return New(seed, t.TempDir())
+		dir, err = os.MkdirTemp("", "lwe-sim-")
 	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if *keep && t.Failed() {
+			t.Logf("the homes are in %s", dir)
+		} else {
+			_ = os.RemoveAll(dir)
+		}
+	})
 	return New(seed, dir)
 }
 
@@ -51,11 +61,30 @@ func TestSchedules(t *testing.T) {
 			}
 		})
 	}
+	if *schedules >= 200 {
+		checkVariety(t, seen)
+	}
 	var counts []string
 	for _, what := range slices.Sorted(maps.Keys(seen)) {
 		counts = append(counts, fmt.Sprintf("%8d %s", seen[what], what))
 	}
 	if *schedules > 1 {
 		t.Logf("in %d schedules:\n%s", *schedules, strings.Join(counts, "\n"))
+	}
+}
+
+// checkVariety makes sure that the schedules did not pass by being tame.
+func checkVariety(t *testing.T, seen map[string]int) {
+	wanted := []string{"nested merger", "else", "clash in a file", "merged file", "too large", "second completion"}
+	for _, r := range risks() {
+		wanted = append(wanted, string(r.fault))
+	}
+	for _, s := range shapes() {
+		wanted = append(wanted, s.name)
+	}
+	for _, what := range wanted {
+		if seen[what] == 0 {
+			t.Errorf("%q occurred in no schedule", what)
+		}
 	}
 }

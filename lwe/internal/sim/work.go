@@ -170,7 +170,9 @@ func (k *work) settle(t *thread, file lwe.File) string {
 		d.w.log(d.name, "  keeps the version of %s by %s", part, file.Clash[0].By)
 		d.w.must(d.engine.Keep(k.task.ID, file.Name, file.Clash[0].By), "settling a clash")
 		text := k.read(t, part, filepath.Join(k.page.Folder, file.Name))
-		k.gaveUp = append(k.gaveUp, where(k.saw[part], func(edit string) bool { return !strings.Contains(text, edit) })...)
+		k.gaveUp = append(
+			k.gaveUp,
+			where(k.saw[part], func(edit string) bool { return !strings.Contains(text, edit) })...)
 		return text
 	}
 	d.w.log(d.name, "  joins the versions of %s by hand", part)
@@ -219,17 +221,19 @@ func (d *device) complete(task lwe.Task) {
 		}
 	}
 	var handover lwe.Handover
-	done := d.call(fmt.Sprintf("completes %s %s of %s %s", task.Activity, task.ID, task.Thread, in.Outcome), func() (err error) {
-		handover, err = d.engine.Done(context.Background(), task.ID, in)
-		return err
-	})
+	had := len(d.steps(t.id))
+	done := d.call(
+		fmt.Sprintf("completes %s %s of %s %s", task.Activity, task.ID, task.Thread, in.Outcome),
+		func() (err error) {
+			handover, err = d.engine.Done(context.Background(), task.ID, in)
+			return err
+		},
+	)
 	// After a crash, only the store can tell whether the step was recorded.
-	steps := where(d.steps(t.id), func(s step) bool { return s.Task != "" && home.Short(s.Task) == task.ID })
-	switch {
-	case len(steps) > 1:
-		w.breaks(Once, "%s has completed %s, though it had a completion of that task", d.name, task.ID)
-	case len(steps) == 1:
-		deed := &deed{step: steps[0].id, on: d, work: k}
+	switch added := d.steps(t.id)[had:]; {
+	case len(added) > 0:
+		deed := &deed{step: added[0].id, on: d, work: k}
+		delete(d.work, task.ID)
 		for _, recipient := range handover.Recipients {
 			deed.told = append(deed.told, recipient.Address)
 		}
