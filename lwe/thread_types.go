@@ -39,6 +39,8 @@ type OpenTask struct {
 	Waits string `json:"waits,omitempty"`
 	// Pool says that the task is offered to several people, and is listed once for each.
 	Pool bool `json:"pool,omitempty"`
+	// Choice tells a deferred choice from a blocked task.
+	Choice bool `json:"choice,omitempty"`
 }
 
 // Signal is a signal that this person may raise.

@@ -113,7 +113,7 @@ func Summarise(tx *home.Tx, t *patterns.Thread, readers ...string) store.Summary
 		holdUntil(tx, t, &task)
 		open := store.OpenTask{
 			Activity: task.Activity, Holder: task.Holder, Title: task.Title, Item: Item(task.Item, task.Holder),
-			Since: task.Opened, Due: t.Due(task, values), Waits: task.Blocked, Pool: task.Pool,
+			Since: task.Opened, Due: t.Due(task, values), Waits: task.Blocked, Pool: task.Pool, Choice: task.Choice,
 		}
 		if tx.Mine(task.Holder) && !task.Choice {
 			open.Task = home.Short(task.ID)

@@ -30,6 +30,7 @@ type OpenTask struct {
 	Task     string    `json:"task,omitempty"`
 	Waits    string    `json:"waits,omitempty"`
 	Pool     bool      `json:"pool,omitempty"`
+	Choice   bool      `json:"choice,omitempty"`
 }
 
 // SaveSummary replaces a thread's line.
