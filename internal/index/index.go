@@ -188,7 +188,7 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 		if task.Ready && !tx.Engaged(t) {
 			line.Note += "; open the task to have LWE ask for it"
 		}
-	case started:
+	case started && !task.Pool: // a released task keeps its work until the folder has been withdrawn
 		line.State = Started
 	case task.Auto || task.Short:
 		line.Note = hindrance(tx, t, task, sheet)
