@@ -32,7 +32,11 @@ func (t *Thread) Signals(person string) []Signal {
 			continue
 		}
 		signal := Signal{Name: declared.Name, Awaited: slices.ContainsFunc(present.open(), func(open *task) bool {
-			return listens(open.view.activity, declared.Name)
+			activity := *open.view.activity
+			if present.milestoneReached(open) {
+				activity.After = ""
+			}
+			return listens(&activity, declared.Name)
 		})}
 		for _, role := range declared.Names {
 			signal.Roles = append(signal.Roles, describeRole(t.path.model.Role(role), nil))
