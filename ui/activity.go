@@ -27,7 +27,7 @@ type activity struct {
 
 	head, alerts, brief, components, news *kit.Slot
 	fields, files, closing, routes        *kit.Slot
-	footer                                *kit.Slot
+	standing, timers, footer              *kit.Slot
 	start                                 *kit.Button
 	outcomes                              []*kit.Button
 
@@ -41,7 +41,8 @@ func newActivity(d *desk, task lwe.Task) *activity {
 	a.ctx, a.stop = context.WithCancel(d.ctx)
 	var boxes []kit.Object
 	for _, slot := range []**kit.Slot{
-		&a.head, &a.alerts, &a.brief, &a.components, &a.news, &a.fields, &a.files, &a.closing, &a.routes,
+		&a.head, &a.alerts, &a.standing, &a.brief, &a.components, &a.news, &a.fields, &a.files, &a.closing, &a.timers,
+		&a.routes,
 	} {
 		*slot = kit.NewSlot()
 		boxes = append(boxes, (*slot).Box)
@@ -74,11 +75,17 @@ func (a *activity) loaded(task lwe.TaskPage, err error) {
 	a.brief.Show(task.Instructions, func() kit.Object { return kit.Prose(task.Instructions, kit.Body) })
 	a.showComponents()
 	a.showNews()
+	a.showStanding()
+	a.timers.Show(task.Timers, func() kit.Object { return timers(task.Timers) })
+	if a.draft != nil && task.State == lwe.Ready {
+		a.dropDraft()
+	}
 	switch {
 	case a.draft != nil:
 	case task.State == lwe.Started:
 		a.draft = newDraft(a)
-		a.desk.app.jobs.Go(func() { a.watchFolder(task.Folder) })
+		ctx := a.draft.ctx
+		a.desk.app.jobs.Go(func() { a.watchFolder(ctx, task.Folder) })
 	default:
 		filled := filter(task.Entries, func(e patterns.Entry) bool { return !e.Value.IsEmpty() })
 		a.fields.Show(filled, func() kit.Object { return kit.Section(lang.L("Details"), nil, form.Show(filled)) })
@@ -92,9 +99,17 @@ func (a *activity) loaded(task lwe.TaskPage, err error) {
 	}
 }
 
+// dropDraft takes the inputs away from a task that is no longer started, as after a release.
+func (a *activity) dropDraft() {
+	a.draft.stop()
+	a.draft = nil
+	a.fields.Set(nil)
+	a.closing.Set(nil)
+}
+
 func (a *activity) showHead() {
 	t, d := a.task, a.desk
-	states := []kit.Status{taskStatus(t.Task), dueStatus(t.Due, d.engine.Now())}
+	states := []kit.Status{taskStatus(t.Task), poolStatus(t.Task), dueStatus(t.Due, d.engine.Now())}
 	a.head.Show([]any{t.Task, t.Origin, states}, func() kit.Object {
 		from := ""
 		if t.From != "" {
@@ -145,11 +160,13 @@ func (a *activity) showNews() {
 func (a *activity) showFooter() {
 	t := a.task
 	if t.State == lwe.Started {
-		a.footer.Show([]any{t.Outcomes, t.Suggested}, a.outcomeBar)
+		a.footer.Show([]any{t.Outcomes, t.Suggested, t.MayAsk}, a.outcomeBar)
 		return
 	}
 	hint := advice(t.Note)
 	switch {
+	case t.State == lwe.Blocked:
+		hint = lang.L("Start wakes by itself when the task is no longer blocked.")
 	case hint != "":
 	case t.State == lwe.Ready:
 		hint = lang.L("Everything is here. Start to open the files and the form.")

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/form"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -19,6 +21,8 @@ const pause = 250 * time.Millisecond
 // draft holds the inputs of a started task. They are made once, and from then on only the person changes them.
 type draft struct {
 	page    *activity
+	ctx     context.Context
+	stop    context.CancelFunc
 	form    *form.Form
 	roles   *form.Roles
 	comment *kit.Entry
@@ -26,11 +30,14 @@ type draft struct {
 	// edits counts changes, and saved those that have gone to the engine.
 	edits, saved int
 	timer        *time.Timer
+	// errands are those last typed under "Ask someone first", for when the person comes back to them.
+	errands []patterns.Errand
 }
 
 func newDraft(a *activity) *draft {
 	t, d := a.task, a.desk
 	w := &draft{page: a, state: kit.Para("", kit.Small)}
+	w.ctx, w.stop = context.WithCancel(a.ctx)
 	w.form = form.New(form.Host{
 		Canvas: d.app.canvas(), Now: d.engine.Now, Changed: w.changed, Files: a.fileNames,
 		ChooseFile: func(chosen func(string)) { d.app.chooseFile(chosen) },
@@ -58,7 +65,7 @@ func (w *draft) changed() {
 	if w.timer != nil {
 		w.timer.Stop()
 	}
-	w.timer = w.page.desk.app.after(w.page.ctx, pause, w.flush)
+	w.timer = w.page.desk.app.after(w.ctx, pause, w.flush)
 }
 
 func (w *draft) flush() {

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -167,17 +168,17 @@ func (a *activity) drop(paths []string) bool {
 }
 
 // watchFolder notices edits made in other programs. It polls, which also works where file systems send no events.
-func (a *activity) watchFolder(folder string) {
+func (a *activity) watchFolder(ctx context.Context, folder string) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for seen := ""; ; {
 		if now := listing(folder); now != seen {
 			seen = now
-			a.desk.app.post(a.ctx, a.reload)
+			a.desk.app.post(ctx, a.reload)
 		}
 		select {
 		case <-tick.C:
-		case <-a.ctx.Done():
+		case <-ctx.Done():
 			return
 		}
 	}

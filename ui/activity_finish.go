@@ -46,6 +46,9 @@ func (a *activity) outcomeBar() kit.Object {
 		b := kit.NewButton(kind, "", outcomeName(outcome)+"…", func() { a.finish(outcome) })
 		a.outcomes, buttons = append(a.outcomes, b), append(buttons, b)
 	}
+	if a.task.MayAsk {
+		buttons = append(buttons, button(lang.L("Ask someone first…"), a.askFirst))
+	}
 	return kit.Row(12, kit.Wide(100, a.draft.state), kit.Grow(kit.EndFlow(8, buttons...)))
 }
 
@@ -96,10 +99,22 @@ func (d *desk) handover(h lwe.Handover) kit.Object {
 		end = lang.L("The thread is then finished.")
 	case h.State == patterns.Failed:
 		end = lang.L("The thread then fails, and waits for its owner.")
+	case h.Stays:
+		end = lang.L("The document stays with you, off your to-do list, until a signal or a time decides its way.")
 	case len(holders) == 0:
 		end = lang.L("Nobody gets a new task from you.")
 	}
-	return kit.Column(10, kit.Para(end, kit.Body), kit.Each(10, slices.Concat(holders, others), d.recipient))
+	return kit.Column(10, kit.Para(end, kit.Body), kit.Each(10, slices.Concat(holders, others), d.recipient),
+		kit.Each(10, h.Letters, letter), kit.Each(10, h.Signals, raised))
+}
+
+func letter(to string) kit.Object {
+	return badgeLine(look.Letter, look.Neutral, to, lang.L("A letter, as ordinary mail"),
+		kit.Chip(kit.Status{Text: lang.L("Not encrypted"), Tone: look.Warn}))
+}
+
+func raised(signal string) kit.Object {
+	return badgeLine(look.Flag, look.Accent, spoken(signal), lang.L("This signal is raised"))
 }
 
 func (d *desk) recipient(r lwe.Recipient) kit.Object {
@@ -174,7 +189,8 @@ func (a *activity) confirm(outcome string, planned lwe.Handover) {
 	d, in := a.desk, a.draft.input()
 	in.Outcome = outcome
 	title, verb := lang.L("%s?"), lang.L("Finish")
-	if slices.ContainsFunc(planned.Recipients, func(r lwe.Recipient) bool { return r.Protection != lwe.NoMail }) {
+	mailed := func(r lwe.Recipient) bool { return r.Protection != lwe.NoMail }
+	if len(planned.Letters) > 0 || slices.ContainsFunc(planned.Recipients, mailed) {
 		title, verb = lang.L("%s and send?"), lang.L("Send")
 	}
 	d.app.ask(question{

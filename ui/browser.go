@@ -65,7 +65,7 @@ func (b *browser[T]) set(items []T) {
 	}
 	b.moving = true
 	b.list.Choose(at)
-	b.list.Refresh()
+	b.list.Reload()
 	if at >= 0 {
 		b.choose(at)
 		b.detail.refresh()

@@ -58,14 +58,14 @@ func newOffice(t *testing.T) *office {
 }
 
 // newcomer has a home, and no account yet.
-func (o *office) newcomer(name string) colleague {
-	engine := must(lwe.Open(o.t.TempDir(), lwe.WithoutKeyring()))
+func (o *office) newcomer(name string, options ...lwe.Option) colleague {
+	engine := must(lwe.Open(o.t.TempDir(), append(options, lwe.WithoutKeyring())...))
 	o.t.Cleanup(func() { engine.Close() })
 	return colleague{engine, o.t, name + "@example.org"}
 }
 
-func (o *office) person(name string) colleague {
-	c := o.newcomer(name)
+func (o *office) person(name string, options ...lwe.Option) colleague {
+	c := o.newcomer(name, options...)
 	a := o.server.Account(c.address)
 	account := lwe.Account{Address: c.address, Receive: a.Receive.String(), Send: a.Send.String(), CA: a.CA}
 	must(c.Login(o.t.Context(), lwe.Login{Account: account, Secret: localmail.Password}))

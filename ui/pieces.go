@@ -28,7 +28,16 @@ func heading(above, title string, below ...kit.Object) kit.Object {
 
 // personLine is someone's avatar, two lines about them, and something at the right.
 func personLine(address, first, second string, beside ...kit.Object) kit.Object {
-	return kit.Row(10, append([]kit.Object{kit.Avatar(address, 32),
+	return pictureLine(kit.Avatar(address, 32), first, second, beside...)
+}
+
+// badgeLine is a personLine for something that is not one person.
+func badgeLine(glyph look.Glyph, tone look.Tone, first, second string, beside ...kit.Object) kit.Object {
+	return pictureLine(kit.Badge(glyph, tone, 32), first, second, beside...)
+}
+
+func pictureLine(picture kit.Object, first, second string, beside ...kit.Object) kit.Object {
+	return kit.Row(10, append([]kit.Object{picture,
 		kit.Grow(kit.Column(0, kit.Line(first, kit.Body), kit.Line(second, kit.Small)))}, beside...)...)
 }
 

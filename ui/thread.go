@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"strings"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -24,13 +23,14 @@ type threadView struct {
 	stop                               context.CancelFunc
 	reload                             func()
 	head, where, history, parts, mails *kit.Slot
+	signals, timers                    *kit.Slot
 }
 
 func newThreadView(d *desk, t lwe.Thread) *threadView {
 	v := &threadView{desk: d, id: t.ID}
 	v.head, v.where, v.history = kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
-	v.parts, v.mails = kit.NewSlot(), kit.NewSlot()
-	v.object = sheet(v.head.Box, v.where.Box, v.history.Box, v.parts.Box, v.mails.Box)
+	v.parts, v.mails, v.signals, v.timers = kit.NewSlot(), kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
+	v.object = sheet(v.head.Box, v.where.Box, v.signals.Box, v.timers.Box, v.history.Box, v.parts.Box, v.mails.Box)
 	ctx, stop := context.WithCancel(d.ctx)
 	v.stop = stop
 	v.reload = reloader(ctx, d.app, always(func() (lwe.Status, error) { return d.engine.Status(t.ID) }), v.loaded)
@@ -57,8 +57,10 @@ func (v *threadView) loaded(s lwe.Status, err error) {
 		due = append(due, dueStatus(open.Due, d.engine.Now()))
 	}
 	v.where.Show([]any{s.Open, due}, func() kit.Object {
-		return kit.Section(lang.L("Where it is"), nil, kit.Each(8, s.Open, v.openTask))
+		return kit.Section(lang.L("Where it is"), nil, kit.Each(10, places(s.Open), v.place))
 	})
+	v.signals.Show(s.Signals, func() kit.Object { return v.signalList(s.Signals) })
+	v.timers.Show(s.Timers, func() kit.Object { return timers(s.Timers) })
 	v.history.Show(s.Steps, func() kit.Object { return kit.Section(lang.L("History"), nil, d.timeline(s.Steps)) })
 	v.parts.Show([]any{s.Entries, s.Files}, func() kit.Object {
 		return kit.Column(14, kit.Section(lang.L("Details"), nil, form.Show(s.Entries)),
@@ -126,14 +128,6 @@ func (v *threadView) setAside(steps []lwe.SetAside) kit.Object {
 	})
 }
 
-func (v *threadView) openTask(t lwe.OpenTask) kit.Object {
-	d := v.desk
-	return personLine(t.Holder, titled(t.Title, t.Item),
-		fmt.Sprintf(lang.L("With %s since %s"), d.who(t.Holder), brief(t.Since, d.engine.Now())),
-		when(t.Task != "", link("", lang.L("Open task"), func() { d.showTask(t.Task) })),
-		kit.Chip(dueStatus(t.Due, d.engine.Now())))
-}
-
 func (v *threadView) file(f lwe.File) kit.Object {
 	d := v.desk
 	return fileLine(f, link(look.Save, lang.L("Save a copy…"), func() {
@@ -163,30 +157,4 @@ func (v *threadView) deliveries(all []lwe.Delivery) kit.Object {
 		return kit.Column(2, personLine(m.To, m.To, how, kit.Chip(deliveryStatus(m.State))),
 			indented(when(m.State != lwe.Bounced, kit.Prose(advice(m.Note), kit.Small))))
 	}))
-}
-
-// timeline shows steps down a line, oldest first.
-func (d *desk) timeline(steps []lwe.Step) kit.Object {
-	return kit.Each(0, steps, func(s lwe.Step) kit.Object {
-		last := s.ID == steps[len(steps)-1].ID
-		var marks []kit.Object
-		for _, mark := range s.Marks {
-			marks = append(marks, kit.Chip(kit.Status{Text: capital(mark), Tone: look.Bad}))
-		}
-		wrote := ""
-		if len(s.Wrote) > 0 {
-			wrote = fmt.Sprintf(lang.L("Changed: %s"), strings.Join(s.Wrote, ", "))
-		}
-		body := kit.Column(5,
-			kit.Column(0,
-				kit.Flow(8, kit.Label(sentence(titled(s.Title, s.Item)), kit.Strong),
-					kit.Chip(kit.Status{Text: spoken(s.Outcome), Tone: look.Accent})),
-				kit.Para(joined(sentence(d.who(s.By)), moment(s.At), wrote), kit.Small)),
-			kit.Flow(5, marks...), when(s.Comment != "", kit.Well(kit.Prose(s.Comment, kit.Body))), d.changes(s.Since))
-		if last {
-			return kit.TopRow(10, kit.Avatar(s.By, 32), kit.Grow(body))
-		}
-		rail := kit.Wide(32, kit.Column(0, kit.Avatar(s.By, 32), kit.Grow(kit.Pad(3, 15, kit.Pad(0, 0, kit.Rule())))))
-		return kit.Panes(10, rail, kit.Grow(kit.Inset(0, 0, 16, 0, body)))
-	})
 }

@@ -64,7 +64,9 @@ func (d *desk) threadLine(t lwe.Thread) kit.Item {
 			due = open.Due
 		}
 	}
-	if len(holders) > 0 {
+	if len(holders) > 0 && !slices.ContainsFunc(t.Open, func(open lwe.OpenTask) bool { return !open.Pool }) {
+		item.Detail = fmt.Sprintf(lang.L("Offered to %s"), strings.Join(holders, ", "))
+	} else if len(holders) > 0 {
 		item.Detail = fmt.Sprintf(lang.L("With %s"), strings.Join(holders, ", "))
 	}
 	item.States = []kit.Status{threadStatus(t), deliveryStatus(t.Delivery)}

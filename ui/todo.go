@@ -33,10 +33,15 @@ func newTodo(d *desk) *todo {
 	}
 	t.line = func(task lwe.Task) kit.Item {
 		now := d.engine.Now()
-		return kit.Item{
+		item := kit.Item{
 			Person: task.From, Glyph: look.Route, Title: titled(task.Title, task.Item), Detail: task.ThreadTitle,
-			When: brief(task.Arrived, now), States: []kit.Status{taskStatus(task), dueStatus(task.Due, now)},
+			When:   brief(task.Arrived, now),
+			States: []kit.Status{taskStatus(task), poolStatus(task), dueStatus(task.Due, now)},
 		}
+		if task.State == lwe.Blocked {
+			item.Note = waits(task.Note)
+		}
+		return item
 	}
 	t.nothing = func() kit.Object {
 		if len(t.items) > 0 {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -109,6 +110,42 @@ func taskStatus(t lwe.Task) kit.Status {
 		return kit.Status{Text: lang.L("Started"), Tone: look.Accent}
 	}
 	return kit.Status{Text: lang.L("Blocked"), Tone: look.Neutral}
+}
+
+func poolStatus(t lwe.Task) kit.Status {
+	if t.Pool {
+		return kit.Status{Text: lang.L("Pool"), Tone: look.Accent}
+	}
+	return kit.Status{}
+}
+
+// waits is the engine's "it waits for …" as a line under a task's name.
+func waits(note string) string {
+	return advice(awaitedSpan.ReplaceAllStringFunc(strings.TrimPrefix(note, "it "), func(found string) string {
+		length, rest, _ := strings.Cut(found, " ")
+		return spelt(length) + " " + rest
+	}))
+}
+
+var awaitedSpan = regexp.MustCompile(`\b\d+[a-z]+ to pass`)
+
+// spelt turns a length of time as a path writes it, such as 4w, into words. Anything else stays as it is.
+func spelt(text string) string {
+	unit := strings.TrimLeft(text, "0123456789")
+	count := strings.TrimSuffix(text, unit)
+	names, known := map[string][2]string{
+		"s": {lang.L("second"), lang.L("seconds")}, "m": {lang.L("minute"), lang.L("minutes")},
+		"h": {lang.L("hour"), lang.L("hours")}, "d": {lang.L("day"), lang.L("days")},
+		"bd": {lang.L("working day"), lang.L("working days")}, "w": {lang.L("week"), lang.L("weeks")},
+		"mo": {lang.L("month"), lang.L("months")}, "y": {lang.L("year"), lang.L("years")},
+	}[unit]
+	switch {
+	case !known || count == "":
+		return text
+	case count == "1":
+		return count + " " + names[0]
+	}
+	return count + " " + names[1]
 }
 
 func threadStatus(t lwe.Thread) kit.Status {

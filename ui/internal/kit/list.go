@@ -14,17 +14,24 @@ type Item struct {
 	Glyph               look.Glyph
 	Title, Detail, When string
 	States              []Status
+	// Note makes the line taller, and goes below the rest.
+	Note string
 }
+
+const rowHeight, noteLines = 84, 2
 
 // List shows any number of items, and makes only those in view. The arrow keys move the selection.
 type List struct {
 	widget.List
 	current int
+	item    func(int) Item
+	// tall holds the lines that have room for a note.
+	tall map[int]bool
 }
 
 // NewList returns a list. It tells chosen of every change of selection, Choose included.
 func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
-	l := &List{current: -1}
+	l := &List{current: -1, item: item, tall: map[int]bool{}}
 	l.Length, l.HideSeparators = length, true
 	l.CreateItem = func() Object {
 		r := &listRow{slot: NewSlot()}
@@ -42,6 +49,20 @@ func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
 	}
 	l.ExtendBaseWidget(l)
 	return l
+}
+
+// Reload shows the items as they now are.
+func (l *List) Reload() {
+	for i := range l.Length() {
+		if noted := l.item(i).Note != ""; noted != l.tall[i] {
+			height := float32(rowHeight)
+			if l.tall[i] = noted; noted {
+				height += 4 + noteLines*Small.lineHeight()
+			}
+			l.SetItemHeight(i, height)
+		}
+	}
+	l.Refresh()
 }
 
 // Choose selects a line, or none with -1.
@@ -76,7 +97,7 @@ type listRow struct {
 	slot *Slot
 }
 
-func (r *listRow) MinSize() fyne.Size                  { return fyne.NewSize(120, 84) }
+func (r *listRow) MinSize() fyne.Size                  { return fyne.NewSize(120, rowHeight) }
 func (r *listRow) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.slot.Box) }
 
 func (i Item) object() Object {
@@ -89,5 +110,6 @@ func (i Item) object() Object {
 	return Pad(10, 10, TopRow(10, Pad(2, 0, picture), Grow(Column(1,
 		Row(8, Line(i.Title, Strong), Label(i.When, Small)),
 		Line(i.Detail, detail),
-		Inset(4, 0, 0, 0, Row(5, Chips(i.States...)...))))))
+		Inset(4, 0, 0, 0, Row(5, Chips(i.States...)...)),
+		Inset(3, 0, 0, 0, Excerpt(i.Note, Small, noteLines))))))
 }

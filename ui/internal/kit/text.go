@@ -62,6 +62,8 @@ type Text struct {
 	text  string
 	style Style
 	fit   fit
+	// most limits the lines of text that wraps, unless it is 0.
+	most int
 	// broken holds its lines at the widths last asked for.
 	broken map[float32][]string
 }
@@ -74,6 +76,13 @@ func Line(text string, style Style) *Text { return newText(text, style, cut) }
 
 // Para is text that wraps.
 func Para(text string, style Style) *Text { return newText(text, style, wrapped) }
+
+// Excerpt is text that wraps, and ends in an ellipsis after so many lines.
+func Excerpt(text string, style Style, lines int) *Text {
+	t := Para(text, style)
+	t.most = lines
+	return t
+}
 
 func newText(text string, style Style, fit fit) *Text {
 	t := &Text{text: text, style: style, fit: fit}
@@ -103,6 +112,9 @@ func (t *Text) lines(width float32) []string {
 	if t.fit == wrapped {
 		for paragraph := range strings.Lines(t.text) {
 			lines = append(lines, t.style.wrap(printable(strings.TrimRight(paragraph, "\r\n")), max(width, 40))...)
+		}
+		if last := t.most - 1; last >= 0 && len(lines) > t.most {
+			lines = append(lines[:last], t.style.shorten(strings.Join(lines[last:], " "), width))
 		}
 	} else {
 		lines = []string{t.style.shorten(printable(t.text), width)}

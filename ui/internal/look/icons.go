@@ -41,7 +41,11 @@ const (
 	Down     Glyph = "M7 10 L12 15 L17 10"
 	Back     Glyph = "M14.5 6 L8.5 12 L14.5 18"
 	Calendar Glyph = "M4 6 H20 V20 H4 Z M4 11 H20 M8 3.5 V7 M16 3.5 V7"
-	Copy     Glyph = "M9 9 H20 V20 H9 Z M5 15 H4 V4 H15 V5"
+	Flag     Glyph = "M6 21 V4 M6 4.5 H19 L16 9 L19 13.5 H6"
+	People   Glyph = "M5.5 9 C5.5 4.3 12.5 4.3 12.5 9 C12.5 13.7 5.5 13.7 5.5 9 Z M2.5 20 C3 14 15 14 15.5 20 " +
+		"M15.5 5.7 C19.5 6 19.5 12 15.5 12.3 M18 15.7 C20 16.3 21.3 17.8 21.5 20"
+	Letter Glyph = "M3 5.5 H21 V18.5 H3 Z M3 6.5 L12 13 L21 6.5"
+	Copy   Glyph = "M9 9 H20 V20 H9 Z M5 15 H4 V4 H15 V5"
 )
 
 // In returns the drawing in a colour.
