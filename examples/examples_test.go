@@ -2,8 +2,10 @@ package examples_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.org/lwe/examples"
 	"example.org/lwe/examples/internal/office"
@@ -26,7 +28,12 @@ type thread struct {
 // firm opens an office in which the examples are published.
 func firm(t *testing.T, names ...string) (*thread, []*office.Person) {
 	t.Helper()
-	o, err := office.Open()
+	return firmOn(t, office.Open, names...)
+}
+
+func firmOn(t *testing.T, open func() (*office.Office, error), names ...string) (*thread, []*office.Person) {
+	t.Helper()
+	o, err := open()
 	check(t, err)
 	t.Cleanup(func() { check(t, o.Close()) })
 	people, err := o.Hire(t.Context(), names...)
@@ -34,6 +41,10 @@ func firm(t *testing.T, names ...string) (*thread, []*office.Person) {
 	var paths []*lwe.Path
 	for _, folder := range examples.All() {
 		path, findings := lwe.LoadPath(folder)
+		// An example can fix nobody's address, so the archive keeps the warning that its librarian is not fixed.
+		findings = slices.DeleteFunc(findings, func(f patterns.Finding) bool {
+			return f.Warning && strings.Contains(f.Message, "each holder counts alone")
+		})
 		if len(findings) > 0 {
 			t.Fatalf("an example has findings: %v", findings)
 		}
@@ -95,4 +106,27 @@ func (t *thread) fileHas(reader *office.Person, name string, texts ...string) {
 			t.Errorf("%s lacks %q:\n%s", name, text, &file)
 		}
 	}
+}
+
+// later moves everybody's clock to so far behind the real one, and lets their timers fire.
+func (t *thread) later(behind time.Duration) {
+	t.Helper()
+	t.office.Ago(behind)
+	check(t.T, t.office.Settle(t.Context()))
+}
+
+func (t *thread) wasSent(reader *office.Person, text string) {
+	t.Helper()
+	mail, err := t.office.Mailbox(t.Context(), reader)
+	check(t.T, err)
+	if !strings.Contains(mail, text) {
+		t.Fatalf("%s was sent no mail with %q", reader.Address, text)
+	}
+}
+
+func (t *thread) fields(reader *office.Person) patterns.Value {
+	t.Helper()
+	status, err := reader.Engine.Status(t.id)
+	check(t.T, err)
+	return status.Fields
 }

@@ -154,14 +154,9 @@ func TestRulesThatFeedEachOtherComeToRest(t *testing.T) {
 name: Echo
 roles: {me: starter}
 activities:
-  listen:
-    by: me
-    next: end
-    rules:
-      - {when: arrived, do: {signal: ping}}
-      - {when: {signal: ping}, do: {signal: pong}}
-      - {when: {signal: pong}, do: {signal: ping}}`), nil)
-	ann.Sync()
+  open: {by: me, next: listen}
+  listen: {by: me, next: end, rules: [{when: arrived, do: {route: listen}}]}`), nil)
+	ann.Done("open", "", nil)
 	ann.IsTold("loop without an end")
 	steps := len(ann.Status(thread).Steps)
 	ann.Sync()

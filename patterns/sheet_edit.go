@@ -71,6 +71,8 @@ func (s *Sheet) change(name string, produce func(*Field) (Value, error)) error {
 		return fmt.Errorf("%q is not a field of this task%s", name, didYouMean(name, s.names()))
 	case e != nil && e.leaf.Value != "":
 		return fmt.Errorf("%s is computed as %s; change those fields instead", name, e.leaf.Value)
+	case e != nil && !e.Editable && e.leaf.Type == model.Serial:
+		return fmt.Errorf("%s is a serial number, which LWE gives and nobody types; leave it out", name)
 	case e == nil || !e.Editable:
 		return fmt.Errorf("%q may not change %s; leave it as it is", titleOf(s.seat.activity), name)
 	}
@@ -197,7 +199,8 @@ func (s *Sheet) problems(errand bool) []Problem {
 		case errand || !e.known || e.hidden || !e.Editable && !s.recomputes(e):
 		case e.Value.IsEmpty() && e.leaf.Required && e.Editable:
 			message = e.Name + " is required; fill it in"
-		case !e.Value.IsEmpty() && check != "" && !(e.own && e.leaf.Split) && s.sees(check) && !s.path.guards[check].Holds(doc):
+		case e.own && e.leaf.Split: // a list's own check is for the whole list
+		case !e.Value.IsEmpty() && check != "" && s.sees(check) && !s.path.guards[check].Holds(doc):
 			message = fmt.Sprintf("%s must meet the rule %s; correct it", e.Name, check)
 		}
 		if message != "" {

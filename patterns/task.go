@@ -26,6 +26,8 @@ type Task struct {
 	Service, Merge string
 	Auto           bool
 	Merger         bool
+	// External names the intermediary through which a contractor does it.
+	External string
 	// Subflow says that it merely ends a subflow, which its holder's client does by itself.
 	Subflow bool
 	// MayAsk says that its holder may send the document on errands first. AskedBy is set on such an errand.
@@ -155,7 +157,7 @@ func (t *Thread) describe(open *task, blocked string) Task {
 		ID: open.id, Activity: nameOf(activity), Title: open.title(), Instructions: activity.Instructions, Holder: holders[0],
 		Pool: len(holders) > 1, Claimed: len(holders) == 1 && open.pool != nil, Item: open.view.item,
 		Outcomes: outcomesOf(activity), Service: activity.Service, Auto: activity.Auto, Merger: open.round != nil,
-		MayAsk: activity.Ask, Choice: open.waits(), Opened: open.opener.step.At, Need: 1, Ready: true,
+		External: activity.External, MayAsk: activity.Ask, Choice: open.waits(), Opened: open.opener.step.At, Need: 1, Ready: true,
 		Blocked: cmp.Or(blocked, present.cancelledBy(open), present.holdUp(open)),
 	}
 	open.errands.describe(&described)
@@ -262,8 +264,8 @@ func (t *task) causes(used []*arrival) []*node {
 		}
 	}
 	add(t, used)
-	for i := 0; i < len(found); i++ {
-		if n := found[i]; n.task != nil {
+	for next := 0; len(found) > next; next++ { // the list grows
+		if n := found[next]; n.task != nil {
 			add(n.task, n.used)
 		}
 	}

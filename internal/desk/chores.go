@@ -96,16 +96,16 @@ func (d *Desk) withdraw(work store.Work) error {
 	}
 	kept, failure := d.Space.Withdraw(work, describeDraft(work.Draft))
 	return d.home.Update(func(tx *home.Tx) error {
-		if failure != nil {
-			tx.Notify(store.Notice{Once: "folder " + work.Task, Thread: work.Thread, Text: fmt.Sprintf(
-				"The folder of a finished task could not be removed yet: %v. Close any program that has its files open.", failure)})
-			return nil
-		}
 		if kept != "" {
 			tx.Notify(store.Notice{Once: "kept " + work.Task, Thread: work.Thread, Problem: true, Text: fmt.Sprintf(
 				"A task has ended without some of your edits. They were not sent, and are kept in %s", kept)})
 		}
-		tx.RemoveWork(work.Task)
+		if failure == nil {
+			tx.RemoveWork(work.Task)
+		} else {
+			tx.Notify(store.Notice{Once: "folder " + work.Task, Thread: work.Thread, Text: fmt.Sprintf(
+				"The folder of a finished task could not be removed yet: %v. Close any program that has its files open.", failure)})
+		}
 		return nil
 	})
 }

@@ -1,4 +1,4 @@
-// Package office puts people with real engines on one embedded mail server, under a clock that can be turned back.
+// Package office puts people with real engines on one mail server, under a clock that can be turned back.
 package office
 
 import (
@@ -12,7 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"example.org/lwe/internal/account"
 	"example.org/lwe/internal/localmail"
+	"example.org/lwe/internal/mailbox"
 	"example.org/lwe/lwe"
 )
 
@@ -24,25 +26,40 @@ const (
 
 // Office is a mail server and the homes of the people on it.
 type Office struct {
-	server *localmail.Server
+	post   Post
 	folder string
+	sent   atomic.Int64
 	behind atomic.Int64
 
 	mu     sync.Mutex
 	people []*Person
 }
 
-// Open starts an office with nobody in it. The caller must close it.
+// Post is a mail server on which every address exists, with the password of the embedded one.
+type Post struct {
+	Account func(address string) account.Account
+	// Drain waits until what has been sent is delivered.
+	Drain func() error
+	Close func()
+}
+
+// Open starts an office with nobody in it, on the embedded server. The caller must close it.
 func Open() (*Office, error) {
-	folder, err := os.MkdirTemp("", "lwe-demo-")
+	server, err := localmail.Start()
 	if err != nil {
 		return nil, err
 	}
-	server, err := localmail.Start()
+	return OpenOn(Post{Account: server.Account, Drain: func() error { return nil }, Close: server.Close})
+}
+
+// OpenOn is [Open] on another server.
+func OpenOn(post Post) (*Office, error) {
+	folder, err := os.MkdirTemp("", "lwe-demo-")
 	if err != nil {
-		return nil, errors.Join(err, os.RemoveAll(folder))
+		post.Close()
+		return nil, err
 	}
-	return &Office{server: server, folder: folder}, nil
+	return &Office{post: post, folder: folder}, nil
 }
 
 // Close stops the engines and the server, and removes the homes.
@@ -51,7 +68,7 @@ func (o *Office) Close() error {
 	for _, person := range o.people {
 		errs = append(errs, person.Engine.Close())
 	}
-	o.server.Close()
+	o.post.Close()
 	return errors.Join(append(errs, os.RemoveAll(o.folder))...)
 }
 
@@ -61,8 +78,8 @@ func (o *Office) Ago(behind time.Duration) { o.behind.Store(int64(behind)) }
 // Now returns the time on everybody's clock.
 func (o *Office) Now() time.Time { return time.Now().Add(-time.Duration(o.behind.Load())) }
 
-// Mails counts the mails that the server has carried.
-func (o *Office) Mails() int { return o.server.Sent() }
+// Mails counts the mails that Settle has sent.
+func (o *Office) Mails() int { return int(o.sent.Load()) }
 
 // Hire gives each person a home and an account, under their first name. Everybody trusts everybody.
 func (o *Office) Hire(ctx context.Context, names ...string) ([]*Person, error) {
@@ -83,11 +100,11 @@ func (o *Office) moveIn(ctx context.Context, p *Person) (err error) {
 	o.people = append(o.people, p)
 	o.mu.Unlock()
 
-	servers := o.server.Account(p.Address)
-	account := lwe.Account{
+	servers := o.post.Account(p.Address)
+	given := lwe.Account{
 		Address: p.Address, Receive: servers.Receive.String(), Send: servers.Send.String(), CA: servers.CA,
 	}
-	if _, err := p.Engine.Login(ctx, lwe.Login{Account: account, Secret: localmail.Password}); err != nil {
+	if _, err := p.Engine.Login(ctx, lwe.Login{Account: given, Secret: localmail.Password}); err != nil {
 		return err
 	}
 	return p.Engine.Trust(domain)
@@ -96,11 +113,14 @@ func (o *Office) moveIn(ctx context.Context, p *Person) (err error) {
 // Settle syncs everybody until no more mail moves. Any trouble that an engine reports is an error.
 func (o *Office) Settle(ctx context.Context) error {
 	for range maxRounds {
-		before := o.server.Sent()
-		if err := together(o.people, func(p *Person) error { return p.sync(ctx) }); err != nil {
+		before := o.Mails()
+		if err := together(o.people, func(p *Person) error { return p.sync(ctx, &o.sent) }); err != nil {
 			return err
 		}
-		if o.server.Sent() == before {
+		if err := o.post.Drain(); err != nil {
+			return err
+		}
+		if o.Mails() == before {
 			return nil
 		}
 	}
@@ -144,4 +164,21 @@ func together(people []*Person, do func(*Person) error) error {
 	}
 	group.Wait()
 	return errors.Join(errs...)
+}
+
+// Mailbox returns the text of all the mail that a person has.
+func (o *Office) Mailbox(ctx context.Context, p *Person) (string, error) {
+	box, err := mailbox.Dial(ctx, o.post.Account(p.Address), func(context.Context) (string, error) { return localmail.Password, nil })
+	if err != nil {
+		return "", err
+	}
+	defer box.Close()
+	var text strings.Builder
+	err = box.Fetch(ctx, nil, func([]byte, bool) mailbox.Interest { return mailbox.Take }, func(batch mailbox.Batch) error {
+		for _, mail := range batch.Mails {
+			text.Write(mail.Raw)
+		}
+		return nil
+	})
+	return text.String(), err
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"example.org/lwe/lwe"
 )
@@ -108,9 +109,9 @@ func fillIn(file string, rows []string) error {
 }
 
 // sync also dismisses the news, as a person would who had been at their desk.
-func (p *Person) sync(ctx context.Context) error {
+func (p *Person) sync(ctx context.Context, sent *atomic.Int64) error {
 	report, err := p.Engine.Sync(ctx)
-	if err != nil {
+	if sent.Add(int64(report.Sent)); err != nil {
 		return err
 	}
 	for _, notice := range report.Notices {
