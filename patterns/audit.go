@@ -52,6 +52,9 @@ func (s *Sheet) brokenFields(n *node) string {
 		if !e.known || e.hidden {
 			continue
 		}
+		if e.leaf.Type == model.Serial && n.renumbers(e.leaf.Part) {
+			return fmt.Sprintf("%s changed the serial number %s, which is permanent", n.step.By, e.Name)
+		}
 		if accepted, err := e.accept(e.stored); written && (err != nil || !accepted.Equal(e.stored)) {
 			return fmt.Sprintf("%s gave %s a value that does not fit it", n.step.By, e.Name)
 		}

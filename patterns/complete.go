@@ -27,6 +27,8 @@ type Decision struct {
 	Comment string
 	// Trial drafts the step despite [Sheet.Problems], to see where it would go.
 	Trial bool
+	// Staff, if given, finds the people for a role that the path fills from a staff list and Roles leaves out.
+	Staff func(StaffSearch) ([]string, error)
 }
 
 // Complete drafts the step that completes the task, takes a short merger's else route, or starts the thread.
@@ -47,7 +49,7 @@ func (s *Sheet) Complete(d Decision, keep func(part string, v Value) string) (St
 	if err != nil {
 		return Step{}, err
 	}
-	return s.route(step)
+	return s.routeStaffed(step, d.Staff)
 }
 
 // route completes a draft with where it sends the document.
@@ -198,6 +200,8 @@ func (s *Sheet) changes() map[string]Value {
 	}
 	for _, e := range s.entries {
 		switch {
+		case e.leaf.Type == model.Serial && !e.Editable && !e.Value.Equal(e.stored):
+			changes[e.leaf.Part] = e.Value
 		case e.leaf.Value != "" && (s.beginning() || !s.seat.computes(e.leaf)), e.leaf.Value == "" && !e.Editable:
 		case e.hidden:
 			if s.recomputes(e) || len(s.doc[e.leaf.Part]) != 1 {

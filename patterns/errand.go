@@ -71,7 +71,7 @@ func (e *errands) describe(task *Task) {
 	if e == nil {
 		return
 	}
-	if task.Service, task.Auto = "", false; len(e.left) > 0 {
+	if task.Service, task.External, task.Auto = "", "", false; len(e.left) > 0 {
 		task.Instructions, task.Outcomes, task.MayAsk, task.AskedBy = e.left[0].Instructions, nil, false, e.asker
 	}
 }

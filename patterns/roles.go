@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,6 +27,9 @@ type Role struct {
 	Not []string
 	// People are the ones named so far.
 	People []string
+	// Staff says, where the role is filled from the staff list if nobody is named, with whom: "someone with skills:
+	// databases".
+	Staff string `json:",omitempty"`
 }
 
 func describeRole(role *model.Role, known people) Role {
@@ -38,7 +42,7 @@ func (p *Path) OpenRoles() []Role {
 	for i := range p.model.Roles {
 		role := &p.model.Roles[i]
 		if !role.Starter && len(role.Fixed) == 0 && !p.namedLater(role.Name) {
-			open = append(open, describeRole(role, nil))
+			open = append(open, describeStaffed(role, nil))
 		}
 	}
 	return open
@@ -67,17 +71,26 @@ func (p *Path) cast(starter string, named people) (people, error) {
 	if err != nil {
 		return nil, err
 	}
+	var missing []error
 	for _, role := range p.OpenRoles() {
 		if len(cast[role.Name]) == 0 {
-			return nil, unnamed(role.Name)
+			missing = append(missing, unnamed(role.Name))
 		}
+	}
+	if missing != nil {
+		return nil, errors.Join(missing...)
 	}
 	return cast, p.keepApart(cast, cast)
 }
 
-func unnamed(role string) error {
-	return fmt.Errorf("nobody is named for the role %q; name someone, as in --role %s=ADDRESS", role, role)
+// unnamedError is the name of a role that needs people and has none.
+type unnamedError string
+
+func (role unnamedError) Error() string {
+	return fmt.Sprintf("nobody is named for the role %q; name someone, as in --role %[1]s=ADDRESS", string(role))
 }
+
+func unnamed(role string) error { return unnamedError(role) }
 
 // name returns the people after a step has named some of the allowed roles.
 func (p *Path) name(known, named people, allowed []string) (people, error) {

@@ -152,6 +152,7 @@ func (s *Sheet) addEntry(leaf *model.Leaf, key string, parts []string) *entry {
 	if s.seat != nil {
 		s.addRivals(e)
 		e.Editable = len(e.Rivals) > 0 || s.seat.edits(e.Name) || e.wholeList() && s.seat.edits(keyedPart(e.Name, "1"))
+		e.Editable = e.Editable && (leaf.Type != model.Serial || len(e.Rivals) > 0)
 	}
 	s.entries = append(s.entries, e)
 	return e
@@ -352,7 +353,7 @@ func (s *Sheet) Roles() []Role {
 	}
 	var roles []Role
 	for _, name := range s.seat.activity.Names {
-		roles = append(roles, describeRole(s.path.model.Role(name), s.cast))
+		roles = append(roles, describeStaffed(s.path.model.Role(name), s.cast))
 	}
 	return roles
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/staff"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/workspace"
 	"example.org/lwe/patterns"
@@ -120,6 +121,7 @@ type writing struct {
 	files map[string]string
 	// recorded describes the folder as the step records it.
 	recorded []store.WorkFile
+	staff    *staff.Chooser
 }
 
 // takeFiles copies the files that differ from what arrived into the store, and hashes them.
@@ -165,6 +167,7 @@ func (d *Desk) copyIn(name string) (store.Content, error) {
 // draft turns a sheet and the rest of the input into a step.
 func (w *writing) draft(sheet *patterns.Sheet, in store.Draft, trial bool, keep func(string, patterns.Value) string) (patterns.Step, error) {
 	decision := patterns.Decision{By: w.by, Errands: in.Errands, Outcome: in.Outcome, Roles: in.Roles, Files: w.files, Trial: trial}
+	decision.Staff = w.staff.Choose
 	if len(in.Comment) > maxComment {
 		return patterns.Step{}, fmt.Errorf("the comment is longer than %d KB; put it in a file", maxComment>>10)
 	}
@@ -176,6 +179,7 @@ func (w *writing) draft(sheet *patterns.Sheet, in store.Draft, trial bool, keep 
 
 // record signs and stores the step.
 func (w *writing) record(tx *home.Tx, sheet *patterns.Sheet, in store.Draft, observe Observer) error {
+	w.staff = staff.NewChooser(tx)
 	step, err := w.draft(sheet, in, false, func(name string, value patterns.Value) string {
 		part := tx.NewValuePart(w.by, name, value)
 		w.parts = append(w.parts, part)
@@ -190,6 +194,7 @@ func (w *writing) record(tx *home.Tx, sheet *patterns.Sheet, in store.Draft, obs
 			written = append(written, part)
 		}
 	}
+	w.staff.Remember()
 	t, err := clerk.Record(tx, step, written)
 	if err == nil && observe != nil {
 		observe(tx, t, step)
@@ -221,7 +226,7 @@ func (d *Desk) Preview(id string, in store.Draft, observe Observer) error {
 			sum, _ := store.Sum(strings.NewReader(part))
 			return sum
 		}
-		w := &writing{by: job.Line.Holder, files: map[string]string{}}
+		w := &writing{by: job.Line.Holder, files: map[string]string{}, staff: staff.NewChooser(tx)}
 		for _, file := range e.files {
 			if change := file.Change(); change == "removed" {
 				w.files[file.Name] = ""

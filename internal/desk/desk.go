@@ -58,6 +58,7 @@ func (j *Job) refresh(tx *home.Tx) (err error) {
 	if j.Sheet, err = t.Sheet(j.Line.ID, j.Work.Used, tx.Values(t.ID())); err != nil {
 		return err
 	}
+	j.Sheet.Number(j.Work.Serials)
 	for _, name := range slices.Sorted(maps.Keys(j.Work.Fields)) {
 		if err := j.Sheet.Set(name, j.Work.Fields[name]); err != nil {
 			return err

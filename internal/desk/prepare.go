@@ -41,7 +41,7 @@ func loadSources(tx *home.Tx, job *Job) (*sources, error) {
 }
 
 // prepare makes the work of a task that has not started: it joins what branches changed, and runs the services.
-// Nothing is stored.
+// Nothing is stored but the serial numbers that it gives.
 func (d *Desk) prepare(ctx context.Context, job *Job) error {
 	src, err := home.Read(d.home, func(tx *home.Tx) (*sources, error) { return loadSources(tx, job) })
 	if err != nil {
@@ -56,6 +56,9 @@ func (d *Desk) prepare(ctx context.Context, job *Job) error {
 	}
 	if job.Task.Short {
 		return nil
+	}
+	if err := d.number(job, src.path); err != nil {
+		return err
 	}
 	before := job.Sheet.Entries()
 	MergeFields(job.Sheet)

@@ -86,3 +86,6 @@ func looksWestern(data []byte) bool {
 	}
 	return true
 }
+
+// Decode returns the text of any file that a person has saved, in whichever encoding can be told from its bytes.
+func Decode(data []byte) (string, error) { return decode(data) }

@@ -22,6 +22,11 @@ type Work struct {
 	// Ran names the occasions on which rules have run their services.
 	Ran   []string `json:"ran,omitempty"`
 	Draft Draft    `json:"draft,omitzero"`
+	// Serials holds the serial numbers that the task gives, by field.
+	Serials map[string]string `json:"serials,omitempty"`
+	// Job names the job that it waits for at an intermediary. Returned says that the job's result has been taken in.
+	Job      string `json:"job,omitempty"`
+	Returned bool   `json:"returned,omitempty"`
 }
 
 // WorkFile is a file as it was laid in a task's folder.

@@ -148,7 +148,7 @@ func (c *checker) automation(a *model.Activity) {
 			c.service(a.LineOf(use[0]), use[1])
 		}
 	}
-	if a.Auto && !a.Subflow && a.Service == "" && len(a.Outcomes) > 1 {
+	if a.Auto && !a.Subflow && a.Service+a.External == "" && len(a.Outcomes) > 1 {
 		c.errorf(a.LineOf("auto"), `%s is automatic, but nothing picks its outcome; add a "service", or use "next"`,
 			quote(a.Name))
 	}

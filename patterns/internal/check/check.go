@@ -32,6 +32,9 @@ func Path(p *model.Path) []model.Finding {
 	c.fields()
 	c.checkActivities()
 	c.signals()
+	c.staffing()
+	c.serials()
+	c.externals()
 	c.aliases()
 	// What follows from the routes means nothing while one of them is wrong.
 	if !c.brokenRoutes {

@@ -12,7 +12,7 @@ import (
 // typeOf returns nil, which may be anything, for a type that does not exist.
 func typeOf(f *model.Field) *guard.Type {
 	if f == nil || f.Type.Kind() == value.KindText &&
-		f.Type != model.Text && f.Type != model.Date && f.Type != model.File && f.Type != model.Choice {
+		f.Type != model.Text && f.Type != model.Date && f.Type != model.File && f.Type != model.Choice && f.Type != model.Serial {
 		return nil
 	}
 	t := &guard.Type{Kind: f.Type.Kind(), Date: f.Type == model.Date, Choices: f.Choices, Item: typeOf(f.Item)}

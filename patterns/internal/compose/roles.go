@@ -59,6 +59,7 @@ func (in *inliner) castRoles() {
 	}
 	for _, role := range in.sub.Roles {
 		in.keepApart(role)
+		in.staff(role)
 	}
 }
 

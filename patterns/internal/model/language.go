@@ -18,6 +18,6 @@ func ServiceFile(name string) string { return "services/" + name + ".lua" }
 func Types() []string {
 	return []string{
 		string(Text), string(Number), string(Money), string(Date), string(Bool), string(File), string(Choice),
-		string(List), string(Group),
+		string(List), string(Group), string(Serial),
 	}
 }

@@ -56,6 +56,12 @@ type Role struct {
 	Not     []string `json:"not,omitempty"`
 	Many    bool     `json:"many,omitempty"`
 	Guest   bool     `json:"guest,omitempty"`
+	// With, Of and As say whom to take from the staff list of whoever names the role: those with every trait, and
+	// whom the column As gives for the people of the role Of. Count is how many, if not one or, by relation, all.
+	With  []Trait `json:"with,omitempty"`
+	Of    string  `json:"of,omitempty"`
+	As    string  `json:"as,omitempty"`
+	Count int     `json:"count,omitempty"`
 }
 
 // Signal says who may raise a signal by command. One that only the path raises need not be declared.
@@ -83,6 +89,7 @@ const (
 	Choice Type = "choice"
 	List   Type = "list"
 	Group  Type = "group"
+	Serial Type = "serial"
 )
 
 // Field is one field of the document, a group of them, or the item of a list.
@@ -101,6 +108,8 @@ type Field struct {
 	Choices []string `json:"choices,omitempty"`
 	Item    *Field   `json:"item,omitempty"`
 	Fields  []Field  `json:"fields,omitempty"`
+	// Format is how a serial number is written.
+	Format string `json:"format,omitempty"`
 }
 
 // EachPerson is the value of Activity.Each for "each: true".
@@ -140,6 +149,8 @@ type Activity struct {
 	Rules  []Rule   `json:"rules,omitempty"`
 	// Ask lets the holder send the document to people of their own choice, and have it come back.
 	Ask bool `json:"ask,omitempty"`
+	// External names the intermediary, among those of its holder, through which a contractor does it.
+	External string `json:"external,omitempty"`
 	// Lock names a section that only one branch may be in at a time.
 	Lock string `json:"lock,omitempty"`
 	// Subflow marks what is left of an activity whose subflow has been inlined, under names that begin with this one's

@@ -71,6 +71,7 @@ func (r *reader) described(n *node) model.Field {
 		Check:     r.expression(k["check"]),
 		Value:     r.expression(k["value"]),
 		Fields:    r.fields(k["fields"]),
+		Format:    r.text(k["format"]),
 	}
 	switch {
 	case f.Type != "":

@@ -21,7 +21,7 @@ var (
 		"recovery"}
 	activityKeys = vocabulary{"an activity",
 		"by title instructions due not_before after next outcomes read hide edit names each join else merge service " +
-			"auto signal cancel rules ask lock subflow with depth",
+			"auto signal cancel rules ask external lock subflow with depth",
 		"recovery"}
 	letterKeys = vocabulary{"a letter", "notify subject message template", ""}
 	routeKeys  = vocabulary{"a route", "end stop fail all first any await signal cancel " + letterKeys.keys, ""}
@@ -30,8 +30,8 @@ var (
 	eventKeys  = vocabulary{"an event", "signal changed", ""}
 	actionKeys = vocabulary{"an action", "reassign route signal service fail " + letterKeys.keys, ""}
 	signalKeys = vocabulary{"a signal", "by names transient", ""}
-	roleKeys   = vocabulary{"a role", "is not guest many", ""}
-	fieldKeys  = vocabulary{"a field", "type of fields label help multiline required check value", ""}
+	roleKeys   = vocabulary{"a role", "is not guest many with of as count", ""}
+	fieldKeys  = vocabulary{"a field", "type of fields label help multiline required check value format", ""}
 )
 
 func (v vocabulary) has(key string) bool { return slices.Contains(strings.Fields(v.keys), key) }

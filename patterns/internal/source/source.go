@@ -115,6 +115,7 @@ func (r *reader) role(n *node) model.Role {
 	role.Not = r.words(k["not"], role.Pos)
 	role.Guest = r.flag(k["guest"])
 	role.Many = r.flag(k["many"]) || role.Many
+	r.staffing(&role, k)
 	return role
 }
 

@@ -1,0 +1,244 @@
+package staff
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"example.org/lwe/internal/fieldfile"
+	"example.org/lwe/patterns"
+)
+
+const (
+	maxBytes   = 16 << 20
+	maxRows    = 100_000
+	maxColumns = 200
+	// maxSkipped is how many rows that were left out are named.
+	maxSkipped = 20
+)
+
+type row struct {
+	line  int
+	cells []string
+}
+
+// table is the file as read with one separator. header is the place of its headings, and address that of their column
+// of addresses.
+type table struct {
+	rows            []row
+	header, address int
+}
+
+// Read reads a staff list from CSV as a spreadsheet saves it, and says which rows it left out and why.
+func Read(r io.Reader) (_ List, skipped []string, _ error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	switch {
+	case err != nil:
+		return List{}, nil, err
+	case len(data) > maxBytes:
+		return List{}, nil, fmt.Errorf("it is larger than %d MB; save only the columns that paths use", maxBytes>>20)
+	case strings.HasPrefix(string(data), "PK\x03\x04") || strings.HasPrefix(string(data), "\xd0\xcf\x11\xe0"):
+		return List{}, nil, errors.New("it is a workbook; save it from your spreadsheet as CSV")
+	}
+	text, err := fieldfile.Decode(data)
+	if err != nil {
+		return List{}, nil, err
+	}
+	t, err := bestTable(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(text))
+	if err != nil {
+		return List{}, nil, err
+	}
+	return t.list()
+}
+
+// bestTable tries each separator, and takes the one that gives the most headings above a column of addresses.
+func bestTable(text string) (table, error) {
+	var best table
+	problem := errors.New("it has no row of headings above a column of mail addresses; begin it like Name,Email,Skills,Manager")
+	width := 0
+	for _, separator := range ",;\t|" {
+		rows, err := split(text, separator)
+		if err != nil {
+			problem = err
+			continue
+		}
+		if t, found := withHeader(rows); found && filled(t.rows[t.header].cells) > width {
+			best, width = t, filled(t.rows[t.header].cells)
+		}
+	}
+	if width == 0 || width == 1 && strings.ContainsAny(best.rows[best.header].cells[best.address], ",;\t|") {
+		return table{}, problem
+	}
+	return best, nil
+}
+
+func filled(cells []string) int {
+	return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
+}
+
+func split(text string, separator rune) ([]row, error) {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	var rows []row
+	for {
+		cells, err := reader.Read()
+		switch {
+		case errors.Is(err, io.EOF):
+			return rows, nil
+		case err != nil:
+			return nil, fmt.Errorf("%w; save it again as CSV", err)
+		case len(rows) == maxRows:
+			return nil, fmt.Errorf("it has more than %d rows; save only the people whom paths need", maxRows)
+		}
+		for i, cell := range cells {
+			cells[i] = strings.Join(values(cell, "\n"), "\n")
+		}
+		if line, _ := reader.FieldPos(0); filled(cells) > 0 {
+			rows = append(rows, row{line, cells})
+		}
+	}
+}
+
+// withHeader finds the headings: the row that names a column of addresses, or else the last above the first address.
+func withHeader(rows []row) (table, bool) {
+	for i, r := range rows {
+		if at := slices.IndexFunc(r.cells, func(c string) bool { return heading(c) == "email" }); at >= 0 {
+			return table{rows, i, at}, true
+		}
+		if i == maxColumns {
+			break
+		}
+	}
+	for i, r := range rows {
+		for at, cell := range r.cells {
+			if !strings.Contains(cell, "@") || i > 0 && heading(rows[i-1].cell(at)) == "manager" {
+				continue
+			}
+			if _, err := patterns.Address(cell); err == nil {
+				return table{rows, i - 1, at}, i > 0 && rows[i-1].cell(at) != ""
+			}
+		}
+	}
+	return table{}, false
+}
+
+func (r row) cell(at int) string {
+	if at < 0 || at >= len(r.cells) {
+		return ""
+	}
+	return r.cells[at]
+}
+
+// layout says where in a row things are. Columns with one heading are read as one.
+type layout struct {
+	name, first, last int
+	columns           map[int]int
+}
+
+func (t table) layout(list *List) (layout, error) {
+	l := layout{-1, -1, -1, map[int]int{}}
+	headings := t.rows[t.header].cells
+	if filled(headings) > maxColumns {
+		return l, fmt.Errorf("it has more than %d columns; save only those that paths use", maxColumns)
+	}
+	places := map[string]int{}
+	for at, written := range headings {
+		switch word := heading(written); {
+		case at == t.address || word == "":
+		case word == "name" && l.name < 0:
+			l.name = at
+		case word == "firstname":
+			l.first = at
+		case word == "lastname":
+			l.last = at
+		default:
+			if _, seen := places[word]; !seen {
+				places[word], list.Columns = len(list.Columns), append(list.Columns, tidy(written))
+			}
+			l.columns[at] = places[word]
+		}
+	}
+	return l, nil
+}
+
+func (l layout) nameIn(r row, address string) string {
+	if r.cell(l.first) != "" && l.last < 0 { // "Name" beside "First name" is the surname
+		return tidy(r.cell(l.first) + " " + r.cell(l.name))
+	}
+	shown, _, dressed := strings.Cut(address, "<")
+	if !dressed {
+		shown = ""
+	}
+	return cmp.Or(tidy(r.cell(l.name)), tidy(r.cell(l.first)+" "+r.cell(l.last)), strings.Trim(tidy(shown), `"'`))
+}
+
+func (t table) list() (list List, skipped []string, _ error) {
+	l, err := t.layout(&list)
+	if err != nil {
+		return List{}, nil, err
+	}
+	headings, places := t.rows[t.header].cells, map[string]int{}
+	for _, r := range t.rows[t.header+1:] {
+		if slices.Equal(r.cells, headings) {
+			continue
+		}
+		if err := checkRow(r, len(headings)); err != nil {
+			return List{}, nil, err
+		}
+		address, err := patterns.Address(r.cell(t.address))
+		if r.cell(t.address) == "" {
+			err = fmt.Errorf("%.60q has no mail address", tidy(strings.Join(r.cells, " ")))
+		}
+		if err != nil {
+			skipped = append(skipped, fmt.Sprintf("line %d: %v", r.line, err))
+			continue
+		}
+		if _, seen := places[address]; !seen {
+			places[address] = len(list.People)
+			list.People = append(list.People, Person{address, l.nameIn(r, r.cell(t.address)), make([]string, len(list.Columns))})
+		}
+		l.addCells(r, list.People[places[address]].Cells)
+	}
+	if len(skipped) > maxSkipped {
+		skipped = append(skipped[:maxSkipped:maxSkipped], fmt.Sprintf("and %d more rows", len(skipped)-maxSkipped))
+	}
+	if len(list.People) == 0 {
+		return List{}, nil, fmt.Errorf("it has nobody with a mail address under %.60q; fill that column in", headings[t.address])
+	}
+	return list, skipped, nil
+}
+
+// checkRow refuses a row whose cells may have slipped under the wrong headings, or swallowed the rows after it.
+func checkRow(r row, width int) error {
+	if len(r.cells) > width && filled(r.cells[width:]) > 0 {
+		return fmt.Errorf("line %d has more cells than there are headings; put quotation marks round a cell with several values", r.line)
+	}
+	for _, cell := range r.cells {
+		_, rest, _ := strings.Cut(cell, "\n")
+		for _, line := range values(rest, "\n") {
+			if strings.Contains(line, "@") && len(strings.FieldsFunc(line, func(r rune) bool { return r == ',' || r == ';' })) > 2 {
+				return fmt.Errorf("line %d has a quotation mark that is not closed; close or remove it", r.line)
+			}
+		}
+	}
+	return nil
+}
+
+// addCells adds a row to someone's cells, since some lists have a row for each skill.
+func (l layout) addCells(r row, cells []string) {
+	for at, cell := range r.cells {
+		column, kept := l.columns[at]
+		cell = strings.ReplaceAll(cell, "\n", "; ")
+		switch {
+		case !kept || cell == "" || cells[column] == cell:
+		case cells[column] == "":
+			cells[column] = cell
+		case len(cells[column]) < 1<<12 && !slices.Contains(values(cells[column], ";"), cell):
+			cells[column] += "; " + cell
+		}
+	}
+}
