@@ -208,7 +208,7 @@ func (s *starter) begin() {
 	d, as := s.desk, s.as.Selected
 	in := lwe.Input{Roles: s.roles.Named(), Attach: slices.Clone(s.attached)}
 	for _, role := range s.path.Roles {
-		if in.Roles[role.Name] == nil {
+		if in.Roles[role.Name] == nil && role.Staff == "" {
 			s.problem.Set(kit.Banner(look.Bad, fmt.Sprintf(lang.L("Name someone as %s."), role.Label)))
 			return
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
-var command = regexp.MustCompile(`\blwe ([a-z]+)(?: (?:accept|invite|restore|--[a-z]+|"[^"]*"|\S*@\S*\w|` +
+var command = regexp.MustCompile(`\blwe ([a-z]+)(?: (?:accept|invite|restore|import FILE|--[a-z]+|"[^"]*"|\S*@\S*\w|` +
 	`[0-9A-Z]{4,}\b))*`)
 
 var option = regexp.MustCompile(`, as in --role \S+|--ca FILE`)
@@ -63,7 +63,7 @@ func placeOf(verb string) string {
 		return lang.L("“Resume”")
 	case "cancel":
 		return lang.L("“Cancel the thread”")
-	case "key", "login", "accounts", "agent":
+	case "key", "login", "accounts", "agent", "staff":
 		return lang.L("the Settings page")
 	case "sync":
 		return lang.L("“Sync now”")

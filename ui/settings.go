@@ -18,12 +18,14 @@ type settings struct {
 	plain
 	desk                     *desk
 	accounts, checks, device *kit.Slot
+	staff                    *kit.Slot
 	doctor                   *kit.Button
-	reload                   func()
+	reloads                  []func()
 }
 
 func newSettings(d *desk) *settings {
 	s := &settings{desk: d, accounts: kit.NewSlot(), checks: kit.NewSlot(), device: kit.NewSlot()}
+	s.staff = kit.NewSlot()
 	s.name, s.doctor = lang.L("Settings"), button(lang.L("Run Doctor"), s.runDoctor)
 	modes := []string{"", "light", "dark"}
 	themes := kit.NewSwitch(max(slices.Index(modes, d.app.theme), 0), func(i int) { d.app.setTheme(modes[i]) },
@@ -37,12 +39,16 @@ func newSettings(d *desk) *settings {
 				button(lang.L("Restore…"), s.restore)),
 			setting(lang.L("Change"), lang.L("Make a new key. Your contacts are told, and running threads go on."),
 				button(lang.L("Change…"), s.changeKey))),
+		kit.Section(lang.L("Who does the work"), nil, s.staff.Box),
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
 		kit.Section(lang.L("If something is wrong"), nil,
 			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor),
 			s.checks.Box,
 			setting(lang.L("Read the mailbox again"), lang.L("Looks for packages that may have been missed."), rescan)))
-	s.reload = reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice)
+	s.reloads = []func(){
+		reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice),
+		reloader(d.ctx, d.app, always(d.engine.Staff), s.showStaff),
+	}
 	return s
 }
 
@@ -61,7 +67,9 @@ func (s *settings) refresh() {
 		add := link(look.Plus, lang.L("Add an account"), func() { d.app.showLogin(d.person, nil, true) })
 		return kit.Section(lang.L("Accounts"), add, kit.Each(14, d.accounts, s.account))
 	})
-	s.reload()
+	for _, reload := range s.reloads {
+		reload()
+	}
 }
 
 func (s *settings) account(account lwe.Account) kit.Object {

@@ -100,7 +100,12 @@ func NewRoles(roles []patterns.Role, draft map[string][]string, contacts func() 
 			help = fmt.Sprintf(lang.L("Someone other than: %s"),
 				strings.ReplaceAll(strings.Join(role.Not, ", "), "_", " "))
 		}
-		fields = append(fields, kit.Field(role.Label, box, kit.Para(help, kit.Small)))
+		staffed := ""
+		if role.Staff != "" {
+			box.PlaceHolder = lang.L("From the staff list")
+			staffed = fmt.Sprintf(lang.L("Leave it empty, and LWE finds %s in your staff list."), role.Staff)
+		}
+		fields = append(fields, kit.Field(role.Label, box, kit.Para(staffed, kit.Small), kit.Para(help, kit.Small)))
 	}
 	if fields != nil {
 		r.Object = kit.Column(12, fields...)

@@ -21,6 +21,7 @@ const (
 	choice = "choice"
 	list   = "list"
 	group  = "group"
+	serial = "serial"
 )
 
 // Show returns fields for reading only, or nil without any.
@@ -73,7 +74,7 @@ func display(field *patterns.Field, v patterns.Value) kit.Object {
 		return kit.Each(2, v.Items(), func(item patterns.Value) kit.Object { return display(itemOf(field), item) })
 	case field.Type == group:
 		return cells(field, v)
-	case field.Value != "":
+	case field.Value != "" || field.Type == serial:
 		return kit.Prose(written(field, v), kit.Strong)
 	}
 	return kit.Prose(written(field, v), kit.Body)
