@@ -54,6 +54,7 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 		Announce: job.Task.Claimed || len(tx.Alarmed(store.ForChores, tx.Now)) > 0, MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),
 		Changes: describeChanges(tx, t, sheet.Changed()), Warnings: taskWarnings(tx, t, job),
 	}
+	page.Announce = page.Announce || job.Work.Job != "" || job.Work.Serials != nil
 	page.Components = each(index.Components(tx, t, job.Task, sheet), func(c index.Component) Component {
 		return Component{From: c.From, What: c.What, Outcome: c.Outcome, Here: c.Here, At: c.At}
 	})

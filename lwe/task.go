@@ -42,7 +42,7 @@ func describeTask(t store.Task) Task {
 	return Task{
 		ID: home.Short(t.ID), Thread: home.Short(t.Thread), Activity: t.Activity, State: TaskState(t.State), Have: t.Have,
 		Need: t.Need, Title: t.Title, Item: t.Item, ThreadTitle: t.ThreadTitle, From: t.From, Arrived: t.Arrived, Due: t.Due,
-		Note: t.Note, Pool: t.Pool, Claimed: t.Claimed,
+		Note: t.Note, Pool: t.Pool, Claimed: t.Claimed, Intermediary: t.Intermediary, Job: t.Job,
 	}
 }
 

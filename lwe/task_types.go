@@ -55,6 +55,10 @@ type Task struct {
 	// Claimed says that this person has, and can release it.
 	Pool    bool `json:"pool,omitempty"`
 	Claimed bool `json:"claimed,omitempty"`
+	// Intermediary names where a contractor does it: starting it sends it there, and gives it no folder. Job is its
+	// name there, for as long as it waits. Before and during that time, Engine.TakeBack lets the holder do it instead.
+	Intermediary string `json:"intermediary,omitempty"`
+	Job          string `json:"job,omitempty"`
 }
 
 // TaskPage is everything that the activity page shows.

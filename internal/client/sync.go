@@ -170,7 +170,7 @@ func (r *rounding) work(ctx context.Context) error {
 		return err
 	}
 	if caughtUp {
-		if err := r.runAutomatic(ctx, fetched); err != nil {
+		if err := r.runUnattended(ctx, fetched); err != nil {
 			return err
 		}
 	}

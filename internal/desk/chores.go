@@ -33,6 +33,13 @@ func (d *Desk) RunAutomatic(ctx context.Context) (ran int, err error) {
 						return nil
 					}
 					ran++
+					if job.outbound() {
+						return d.sendOut(ctx, job)
+					} else if job.Work.Returned { // after a kill, the result may have no folder yet
+						if err := d.ensureFolder(job); err != nil {
+							return err
+						}
+					}
 					return d.complete(ctx, job, store.Draft{}, nil)
 				})
 			}

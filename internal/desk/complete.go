@@ -35,6 +35,10 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 	if err := job.workable(); err != nil {
 		return err
 	}
+	if job.outbound() {
+		return fmt.Errorf("%q is for a contractor; send it with lwe start %s, or do it yourself with lwe take-back %[2]s",
+			job.Line.Title, home.Short(job.Line.ID))
+	}
 	if !job.Started {
 		if err := d.prepare(ctx, job); err != nil {
 			return err

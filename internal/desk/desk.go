@@ -69,6 +69,9 @@ func (j *Job) refresh(tx *home.Tx) (err error) {
 
 // workable returns why nobody can work on the task yet, if so.
 func (j *Job) workable() error {
+	if j.Work.Job != "" {
+		return fmt.Errorf("%q is blocked: %s\nTo do it yourself: lwe take-back %s", j.Line.Title, j.Line.Note, home.Short(j.Line.ID))
+	}
 	switch j.Line.State {
 	case index.Waiting:
 		return fmt.Errorf("%q has %d of its %d components and is %s; it can start when all are here, so run lwe sync later",
@@ -128,36 +131,45 @@ func (d *Desk) Start(ctx context.Context, id string) error {
 		return err
 	}
 	return d.withJob(ctx, id, func(job *Job) error {
-		if err := job.workable(); err != nil {
-			return err
+		if job.outbound() && job.workable() == nil {
+			return d.sendOut(ctx, job)
 		}
-		if !job.Started {
-			if err := d.prepare(ctx, job); err != nil {
-				return err
-			}
-			// The work is saved before its folder exists, so that no folder is ever one that LWE knows nothing of.
-			if err := d.saveWork(job); err != nil {
-				return err
-			}
-		}
-		return d.ensureFolder(job)
+		return d.start(ctx, job)
 	})
 }
 
-func (d *Desk) saveWork(job *Job) error {
-	return d.home.Update(func(tx *home.Tx) error {
-		if _, err := tx.Thread(job.Line.Thread).Task(job.Line.ID); err != nil {
+func (d *Desk) start(ctx context.Context, job *Job) error {
+	if err := job.workable(); err != nil {
+		return err
+	}
+	if !job.Started {
+		if err := d.prepare(ctx, job); err != nil {
 			return err
 		}
-		tx.SaveWork(job.Work)
-		if job.Started {
-			return nil
+		// The work is saved before its folder exists, so that no folder is ever one that LWE knows nothing of.
+		if err := d.saveWork(job); err != nil {
+			return err
 		}
-		if tx.Touch(job.Line.Thread); job.Line.Pool {
-			return move(tx, patterns.KindClaim, job)
-		}
+	}
+	return d.ensureFolder(job)
+}
+
+func (d *Desk) saveWork(job *Job) error {
+	return d.home.Update(func(tx *home.Tx) error { return keepWork(tx, job) })
+}
+
+func keepWork(tx *home.Tx, job *Job) error {
+	if _, err := tx.Thread(job.Line.Thread).Task(job.Line.ID); err != nil {
+		return err
+	}
+	tx.SaveWork(job.Work)
+	if job.Started {
 		return nil
-	})
+	}
+	if tx.Touch(job.Line.Thread); job.Line.Pool {
+		return move(tx, patterns.KindClaim, job)
+	}
+	return nil
 }
 
 func (d *Desk) ensureFolder(job *Job) error {
@@ -176,6 +188,9 @@ func (d *Desk) withFolder(id string, work func(*Job) error) error {
 	return d.withJob(context.Background(), id, func(job *Job) error {
 		if !job.Started {
 			return fmt.Errorf("%q has not started; start it first: lwe start %s", job.Line.Title, home.Short(job.Line.ID))
+		}
+		if job.Work.Job != "" {
+			return job.workable()
 		}
 		if err := d.ensureFolder(job); err != nil {
 			return err

@@ -20,6 +20,9 @@ const (
 	Started = "started"
 )
 
+// passed names the setting that holds the latest time for which a task has stopped waiting.
+const passed = "not before"
+
 // Refresh brings a thread's lines up to date, and tells the person what has happened to their tasks.
 func Refresh(tx *home.Tx, t *patterns.Thread) {
 	if tx.AddressIn(t) == "" {
@@ -35,6 +38,9 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 		}
 		if from := holdUntil(tx, t, &task); !from.IsZero() && (alarm.IsZero() || from.Before(alarm)) {
 			alarm = from
+		}
+		if from := t.NotBefore(task, tx.Values(t.ID())); !from.After(tx.Now) && from.After(tx.Time(passed)) {
+			tx.SetTime(passed, from)
 		}
 		open = append(open, task.ID)
 		endOutdatedWork(tx, t, task)
@@ -74,13 +80,22 @@ func holdUntil(tx *home.Tx, t *patterns.Thread, task *patterns.Task) time.Time {
 // Moment words a time.
 func Moment(at time.Time) string { return at.Format("Mon 2 Jan 2006, 15:04 (-07:00)") }
 
-// Wake brings the tasks whose time has come up to date.
+// Wake brings the tasks whose time has come up to date, and those whose time has not come after all because the clock
+// was set back: their readers would dispute a completion.
 func Wake(h *home.Home) error {
-	alarmed, err := home.Read(h, func(tx *home.Tx) ([]string, error) { return tx.Alarmed(store.ForTodo, tx.Now), nil })
-	if err != nil || len(alarmed) == 0 {
+	setBack := false
+	alarmed, err := home.Read(h, func(tx *home.Tx) ([]string, error) {
+		setBack = tx.Time(passed).After(tx.Now)
+		return tx.Alarmed(store.ForTodo, tx.Now), nil
+	})
+	if err != nil || len(alarmed) == 0 && !setBack {
 		return err
 	}
 	return h.Update(func(tx *home.Tx) error {
+		if setBack {
+			tx.SetTime(passed, time.Time{})
+			tx.TouchTodo()
+		}
 		tx.Touch(alarmed...)
 		return nil
 	})
@@ -179,15 +194,21 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 			owing = append(owing, component.From)
 		}
 	}
-	_, started := tx.Work(task.ID)
+	work, started := tx.Work(task.ID)
+	line.Intermediary, line.Job = task.External, work.Job
 	switch {
 	case task.Blocked != "":
 		line.State, line.Note = Blocked, task.Blocked
+		if task.Cancelled && !tx.Engaged(t) {
+			line.Note += "; open the task to have LWE do that"
+		}
 	case len(owing) > 0 || !task.Ready && !task.Short:
 		line.State, line.Note = Waiting, "waiting for "+inBrief(owing)
 		if task.Ready && !tx.Engaged(t) {
 			line.Note += "; open the task to have LWE ask for it"
 		}
+	case task.External != "" && !task.Short:
+		describeExternal(tx, t, task, sheet, &line)
 	case started && !task.Pool: // a released task keeps its work until the folder has been withdrawn
 		line.State = Started
 	case task.Auto || task.Short:

@@ -66,6 +66,9 @@ type Task struct {
 	Holder      string    `json:"holder"`
 	Pool        bool      `json:"pool,omitempty"`
 	Claimed     bool      `json:"claimed,omitempty"`
+	// Intermediary is where it goes to a contractor, and Job what it is called there while it waits.
+	Intermediary string `json:"intermediary,omitempty"`
+	Job          string `json:"job,omitempty"`
 }
 
 func (t *Task) columns() []any { return []any{&t.Short, &t.Thread, &t.ID, &t.Automatic, jsonOf(t)} }
