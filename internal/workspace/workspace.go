@@ -217,6 +217,12 @@ func (s Space) Withdraw(work store.Work, draft string) (kept string, err error) 
 			return "", err
 		}
 		typed := filepath.Join(kept, "What you had typed.txt")
+		for number := 2; ; number++ { // a pool's task can be released more than once
+			if earlier, err := os.ReadFile(typed); err != nil || string(earlier) == draft {
+				break
+			}
+			typed = filepath.Join(kept, fmt.Sprintf("What you had typed (%d).txt", number))
+		}
 		if err := atomicfile.Write(typed, strings.NewReader(draft), 0o600); err != nil {
 			return "", err
 		}
