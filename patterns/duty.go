@@ -55,7 +55,7 @@ func (t *Thread) Duties(person string) []Duty {
 				d.tell(holder, n)
 			}
 		}
-		for _, listener := range d.present.knownListeners(n) {
+		for _, listener := range append(d.present.knownListeners(n), t.namedRaisers(n)...) {
 			d.tell(listener, n)
 		}
 	}
@@ -78,6 +78,20 @@ func (d *duties) tell(person string, n *node, parts ...*version) {
 			owed.parts[v] = true
 		}
 	}
+}
+
+// namedRaisers returns those whom the step allows to raise a signal. They must know of the thread, though they may
+// never get a task in it.
+func (t *Thread) namedRaisers(n *node) []string {
+	var raisers []string
+	for _, signal := range t.path.model.Signals {
+		for _, role := range signal.By {
+			if !t.path.model.Role(role).Guest && (n.index == 0 || n.step.Roles[role] != nil) {
+				raisers = append(raisers, n.roles[role]...)
+			}
+		}
+	}
+	return raisers
 }
 
 // handOn gives the holders of what a step opened their parts, for as long as they need them.
@@ -230,8 +244,8 @@ func (d *duties) announceEnd() {
 			}
 		}
 	}
-	for _, n := range d.thread.calls {
-		for _, listener := range d.present.knownListeners(n) {
+	for _, n := range d.thread.nodes {
+		for _, listener := range slices.Concat(d.present.knownListeners(n), d.thread.namedRaisers(n), []string{n.step.By}) {
 			for head := range d.thread.heads {
 				d.tell(listener, head)
 			}
