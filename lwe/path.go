@@ -35,6 +35,9 @@ func describePath(source pathSource) *Path {
 	}
 }
 
+// Proved returns the number of states over which loading proved the path sound, or 0. See [patterns.Path.Proved].
+func (p *Path) Proved() int { return p.source.path.Proved() }
+
 // LoadPath checks the path in a folder. The path is nil if any finding is more than a warning. It needs no home.
 func LoadPath(folder fs.FS) (*Path, []patterns.Finding) { return LoadPathAt(folder, ".") }
 

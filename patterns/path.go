@@ -30,6 +30,7 @@ type Path struct {
 	graph     *model.Graph
 	guards    map[string]*guard.Expr
 	hasChores bool
+	proved    int
 }
 
 // Load compiles and checks the path in a folder. The path is nil if any finding is more than a warning.
@@ -38,6 +39,15 @@ func Load(folder fs.FS) (*Path, []Finding) { return LoadAt(folder, ".") }
 // LoadAt is [Load] for one folder of a larger file system, in which the path may name others as "../base". Findings
 // name files relative to that folder.
 func LoadAt(fsys fs.FS, folder string) (*Path, []Finding) {
+	path, findings := compile(fsys, folder)
+	if path == nil {
+		return nil, findings
+	}
+	return path.explored(findings)
+}
+
+// compile reads a path and makes the checks on which a thread's validity depends.
+func compile(fsys fs.FS, folder string) (*Path, []Finding) {
 	written, findings := source.Read(fsys, folder)
 	if written == nil {
 		return nil, findings

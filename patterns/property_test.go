@@ -88,7 +88,7 @@ func generate(random *rand.Rand) (string, *Path) {
 			}
 			yaml += fmt.Sprintf("by: r%d}\n", random.IntN(4))
 		}
-		if path, _ := loadYAML(yaml); path != nil && len(path.graph.Mergers) > 0 {
+		if path, _ := compileYAML(yaml); path != nil && len(path.graph.Mergers) > 0 {
 			return yaml, path
 		}
 	}

@@ -137,7 +137,7 @@ func (t *Thread) judge(u *unjudged) (*node, error) {
 	}
 }
 
-func (t *Thread) judgeStart(n *node) error {
+func (t *Thread) judgeStart(n *node) (err error) {
 	step := n.step
 	if step.Rules > rulesVersion {
 		return ErrNewer
@@ -146,9 +146,11 @@ func (t *Thread) judgeStart(n *node) error {
 		step.Task != "" || len(step.Used) > 0 || step.Outcome != "" || step.Holder != "" || len(step.Errands) > 0 {
 		return errors.New("it is not a first step")
 	}
-	path, err := ParsePath(step.Path)
-	if err != nil {
-		return err
+	path := t.loaded
+	if path == nil {
+		if path, err = ParsePath(step.Path); err != nil {
+			return err
+		}
 	}
 	if n.roles, err = path.cast(step.By, step.Roles); err != nil {
 		return err

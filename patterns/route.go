@@ -80,12 +80,16 @@ func guardsOf(r *model.Route) []string {
 
 // byGuards picks the branches that the document calls for.
 func (p *Path) byGuards(doc Value) picker {
+	return picking(func(guard string) bool { return p.guards[guard].Holds(doc) })
+}
+
+func picking(holds func(guard string) bool) picker {
 	return func(r *model.Route) ([]int, error) {
 		var held, otherwise []int
 		for i, branch := range r.Branches {
 			if branch.If == "" {
 				otherwise = append(otherwise, i)
-			} else if (r.Kind == model.Any || len(held) == 0) && p.guards[branch.If].Holds(doc) {
+			} else if (r.Kind == model.Any || len(held) == 0) && holds(branch.If) {
 				held = append(held, i)
 			}
 		}

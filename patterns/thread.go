@@ -13,6 +13,8 @@ import (
 type Thread struct {
 	id       string
 	fileName func(string) error
+	// loaded, if set, is the first step's path, which then need not be read and checked again.
+	loaded *Path
 
 	path  *Path
 	owner string

@@ -25,6 +25,8 @@ type finding struct {
 type checked struct {
 	OK       bool      `json:"ok"`
 	Findings []finding `json:"findings"`
+	// Proved is the number of states over which the path was proved sound.
+	Proved int `json:"proved,omitempty"`
 }
 
 func (a *app) check() *cobra.Command {
@@ -41,6 +43,9 @@ and line. It needs no account. Warnings alone exit with 0.`,
 				return err
 			}
 			result := checked{OK: path != nil}
+			if path != nil {
+				result.Proved = path.Proved()
+			}
 			for _, f := range findings {
 				result.Findings = append(result.Findings, finding(f))
 			}
@@ -48,6 +53,10 @@ and line. It needs no account. Warnings alone exit with 0.`,
 			a.show(result, func() {
 				if path != nil {
 					a.out.Line("%s has no mistakes.", path.Name)
+				}
+				if result.Proved > 0 {
+					a.out.Line("It is proved sound: none of its %d states has a deadlock or an unheard signal, and no activity is dead.",
+						result.Proved)
 				}
 			})
 			return err
