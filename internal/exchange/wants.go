@@ -173,14 +173,7 @@ func askForWants(tx *home.Tx) {
 		if want.Asks == maxAsks {
 			want.Due = time.Time{}
 			tx.SaveWant(want)
-			tx.Notify(store.Notice{
-				Once:    "unanswered " + want.Thread + want.Sources[0],
-				Thread:  want.Thread,
-				Problem: true,
-				Text: fmt.Sprintf(
-					"Something that this thread needs has not come from %s, though LWE has asked many times. "+
-						"Ask them to run LWE, then: lwe resend %s", want.Sources[0], home.Short(want.Thread)),
-			})
+			reportUnanswered(tx, want)
 			continue
 		}
 		source := want.Sources[want.Asks%len(want.Sources)]
@@ -201,6 +194,15 @@ func askForWants(tx *home.Tx) {
 			owe(tx, t, want.Sender, patterns.Duty{To: source, Steps: t.Steps()})
 		}
 	}
+}
+
+// reportUnanswered also names the way out, since a step may have left a device that was lost before its parts had.
+func reportUnanswered(tx *home.Tx, want store.Want) {
+	source := want.Sources[0]
+	text := fmt.Sprintf("Something that this thread needs has not come from %s, though LWE has asked many times. "+
+		"Ask them to run LWE, then: lwe resend %s. If it was lost with a device of theirs, the owner has to "+
+		"cancel the thread and start it again.", source, home.Short(want.Thread))
+	tx.Notify(store.Notice{Once: "unanswered " + want.Thread + source, Thread: want.Thread, Problem: true, Text: text})
 }
 
 // grant queues what a peer has asked for, if the history shows that they may have it.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,16 +14,17 @@ import (
 // patience is how long the threads may take to end once the faults have stopped. It covers every back-off.
 const patience = 120 * day
 
-// remedy is what a person does about a notice that names a command.
+// remedy is what a person does about a notice that has the given words.
 type remedy struct {
-	command string
-	follow  func(*device, lwe.Notice)
+	words  string
+	follow func(*device, lwe.Notice)
 }
 
 // remedies lists the advice that people follow. They do nothing else to help a thread along.
 func remedies() []remedy {
 	return []remedy{
 		{"lwe resend", (*device).resend},
+		{"lost with a device", (*device).giveUp},
 		{"lwe key restore", (*device).restoreKey},
 		{"lwe contacts accept", (*device).acceptKeys},
 	}
@@ -39,8 +41,8 @@ func (d *device) attend() {
 		d.lastNotice = notice.ID
 		d.w.log(d.name, "is told: %s", notice.Text)
 		for _, r := range remedies() {
-			if strings.Contains(notice.Text, r.command) {
-				d.w.seen[r.command]++
+			if strings.Contains(notice.Text, r.words) {
+				d.w.seen[r.words]++
 				r.follow(d, notice)
 			}
 		}
@@ -87,6 +89,21 @@ func (d *device) resend(notice lwe.Notice) {
 		}
 		return nil
 	})
+}
+
+// giveUp has the owner cancel a thread, but only if it needs a part that really exists on no device any more.
+func (d *device) giveUp(notice lwe.Notice) {
+	t := d.w.thread(notice.Thread)
+	maimed := slices.ContainsFunc(d.steps(t.id), func(s step) bool {
+		return !t.outlasts(s) && slices.ContainsFunc(slices.Collect(maps.Values(s.Writes)), func(hash string) bool {
+			return !slices.ContainsFunc(d.w.devices(), func(other *device) bool { return other.has(t, hash) })
+		})
+	})
+	if status, err := t.referee().engine.Status(t.short); maimed && err == nil && status.State == patterns.Running {
+		d.w.seen["part lost with its device"]++
+		t.cancelled = true
+		t.referee().steer(t, "cancels", (*lwe.Engine).Cancel)
+	}
 }
 
 func (d *device) restoreKey(lwe.Notice) {

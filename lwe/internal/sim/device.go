@@ -59,7 +59,7 @@ type device struct {
 // crash unwinds an engine from wherever it was.
 type crash struct{}
 
-func (w *World) addDevice(p *person) *device {
+func (w *World) addDevice(p *person) {
 	d := &device{person: p, w: w, name: fmt.Sprint(p.name, len(p.devices)+1), work: map[string]*work{}}
 	d.dir, d.keyAge, d.busy = filepath.Join(w.dir, d.name), p.keysChanged, p.backup != nil
 	if w.chance(50) {
@@ -81,7 +81,6 @@ func (w *World) addDevice(p *person) *device {
 	if p.backup == nil {
 		d.backUp()
 	}
-	return d
 }
 
 func (w *World) skew() time.Duration {

@@ -60,10 +60,10 @@ func field(raw []byte, name string) string {
 
 func header(raw []byte, without ...string) string {
 	fields, _ := split(raw)
-	return strings.Join(
-		where(fields, func(f string) bool { return !slices.Contains(without, f[:strings.Index(f, ":")]) }),
-		"",
-	)
+	return strings.Join(where(fields, func(f string) bool {
+		name, _, _ := strings.Cut(f, ":")
+		return !slices.Contains(without, name)
+	}), "")
 }
 
 func without(raw []byte, names ...string) []byte {
