@@ -88,7 +88,7 @@ func (t *Thread) Failures() []Failure {
 	for _, contested := range slices.SortedFunc(slices.Values(t.contested), compareTasks) {
 		winner := present.winner(contested)
 		for _, loser := range slices.SortedFunc(slices.Values(contested.closers), compareNodes) {
-			if winner != nil && loser != winner && !t.forgiven(loser, winner) && t.reliedOn(loser, winner) {
+			if winner != nil && loser != winner && t.reliedOn(loser, winner) {
 				failures = append(failures, Failure{Name: FailureConflict, About: loser.id, Reason: fmt.Sprintf(
 					"%q was completed twice, and work was built on the completion that does not count",
 					titleOf(contested.view.activity))})
@@ -124,10 +124,10 @@ func (t *Thread) forgiven(steps ...*node) bool {
 }
 
 // reliedOn reports whether any step was built on the loser: it completes a task that the loser opened, uses its
-// arrival, or closes a round on the strength of the loser alone.
+// arrival, or closes a round on the strength of the loser alone. A step that the owner has resumed past is left out.
 func (t *Thread) reliedOn(loser, winner *node) bool {
 	return slices.ContainsFunc(t.nodes, func(n *node) bool {
-		if n.task == nil || !n.ancestry.has(loser.index) {
+		if n.task == nil || !n.ancestry.has(loser.index) || t.forgiven(loser, winner, n) {
 			return false
 		}
 		if n.task.opener == loser || slices.ContainsFunc(n.used, func(a *arrival) bool { return a.from == loser }) {

@@ -184,10 +184,13 @@ func TestOfTwoCompletionsTheLowestHashWinsAndRelyingOnTheOtherIsAConflict(t *tes
 	p.thread.Add(ids[winner], p.bodies[ids[winner]])
 	p.expect(winner)
 	equal(t, p.thread.State(), Running)
+	again := builtOnLoser
 	p.add(builtOnLoser)
 	equal(t, p.thread.Failures()[0].Name, FailureConflict)
 	resume, err := p.thread.Steer(KindResume, "ann@x.org", "")
 	p.must(err)
 	p.add(resume)
 	equal(t, p.thread.State(), Running)
+	p.add(again) // the owner had not seen this one
+	equal(t, p.thread.State(), Failed)
 }

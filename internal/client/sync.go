@@ -110,17 +110,18 @@ func (r *rounding) run(ctx context.Context) error {
 		if err := r.work(ctx); err != nil {
 			return errors.Join(err, r.errors())
 		}
+		// Own work is filed before it is sent, so that no step leaves a device whose loss would take its files along.
+		filed := false
+		r.each(false, func(a account.Account) error {
+			changed, err := r.carrier.File(ctx, a)
+			filed = filed || changed
+			return err
+		})
 		r.each(true, func(a account.Account) error {
 			sent, later, err := r.carrier.Send(ctx, a)
 			if r.report.Sent += sent; !later.IsZero() && (r.report.later.IsZero() || later.Before(r.report.later)) {
 				r.report.later = later
 			}
-			return err
-		})
-		filed := false
-		r.each(false, func(a account.Account) error {
-			changed, err := r.carrier.File(ctx, a)
-			filed = filed || changed
 			return err
 		})
 		if !filed {
