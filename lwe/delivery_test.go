@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -100,6 +101,26 @@ func TestALostReceiptCostsOneRepeatAndNoSecondTask(t *testing.T) {
 	same(t, ann.Sync().Sent, 1)
 	o.Settle()
 	bob.Sees("read ready")
+	deliveryIs(t, ann, thread, bob.Address, lwe.Delivered)
+}
+
+func TestALostReceiptForALargeFileIsMadeUpForWithoutTheFile(t *testing.T) {
+	o := office.New(t)
+	ann, bob := o.Person("ann"), o.Person("bob")
+	thread := ann.New(o.Path(`
+name: Scan
+roles: {clerk: starter, reader: {}}
+activities:
+  scan: {by: clerk, next: read}
+  read: {by: reader, next: end}`, "files/scan.bin", strings.Repeat("x", 2<<20)), office.Roles{"reader": {bob}})
+	ann.Done("scan", "", nil)
+	bob.Sync()
+	same(t, len(ann.TakeMail()), 1)
+	o.Shift(3 * time.Hour)
+	ann.Sync()
+	mails := o.Server.Mails(bob.Address, "")
+	same(t, len(mails[len(mails)-1]) < 64<<10, true)
+	o.Settle()
 	deliveryIs(t, ann, thread, bob.Address, lwe.Delivered)
 }
 

@@ -261,6 +261,9 @@ func (p *packing) addNote(tx *home.Tx, note store.Note, asking bool) {
 	case store.NoteGot:
 		p.section(note.Thread).Got = append(p.section(note.Thread).Got, note.Item)
 	case store.NoteWant:
+		if _, held := tx.Part(note.Thread, note.Item); held {
+			break
+		}
 		want := docpkg.Want{Hash: note.Item, Have: spansOf(tx.Pieces(note.Thread, note.Item))}
 		p.section(note.Thread).Wants = append(p.section(note.Thread).Wants, want)
 	case store.NoteReport:

@@ -4,15 +4,17 @@ import (
 	"fmt"
 	"time"
 
+	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 )
 
 const (
 	maxResends = 4
-	// maxResentPart is the size above which a part is not sent again unasked: its recipient may merely be on holiday,
-	// and asks for it on seeing the step.
+	// maxResentPart is the size above which a part is not sent again unasked, since its recipient may merely be on
+	// holiday. Only its first byte is, which they answer with a receipt or a request.
 	maxResentPart = 1 << 20
+	probeLength   = 1
 	// keepLetters is how long a sent letter is remembered, to match a bounce.
 	keepLetters = 60 * 24 * time.Hour
 )
@@ -53,10 +55,14 @@ func Chase(tx *home.Tx) {
 // requeue queues again what a link has sent without a receipt.
 func requeue(tx *home.Tx, link store.Link, maxPart int64) {
 	for _, item := range tx.Unconfirmed(link.Thread, link.Peer) {
-		if part, _ := tx.Part(item.Thread, item.Hash); item.State == store.Sent && part.Content.Size <= maxPart {
-			item.State, item.Have = store.Queued, nil
-			tx.SaveItem(item)
+		if item.State != store.Sent {
+			continue
 		}
+		item.State, item.Have = store.Queued, nil
+		if part, _ := tx.Part(item.Thread, item.Hash); part.Content.Size > maxPart {
+			item.Have = []docpkg.Span{{Offset: probeLength, Length: part.Content.Size - probeLength}}
+		}
+		tx.SaveItem(item)
 	}
 	link.Invited, link.Urgent, link.Since = false, true, tx.Now
 	invite(tx, tx.Thread(link.Thread), &link)

@@ -206,6 +206,9 @@ func (k *taking) takePiece(thread string, p piece) {
 		if p.Length < p.Size {
 			tx.AddPiece(store.Piece{Thread: thread, Hash: p.Hash, Sender: k.From, Offset: p.Offset, Content: content})
 			if content = k.assemble(thread, p.Piece); content.Sum == "" {
+				if p.Length == probeLength && k.answer {
+					k.tell(thread, store.NoteWant, p.Hash)
+				}
 				return
 			}
 		}
