@@ -34,6 +34,11 @@ func (e *Engine) Task(task string) (TaskPage, error) {
 	if e.client.Desk.Space.Exists(job.Work) { // after a crash it may not, until the task is started again
 		page.Folder = e.client.Desk.Space.Dir(job.Work)
 	}
+	for _, f := range files {
+		if f.Change() == "added" && f.Name != f.Disk {
+			page.Warnings = append(page.Warnings, fmt.Sprintf("%s will travel as %s, a name that every system allows.", f.Disk, f.Name))
+		}
+	}
 	page.Files = each(
 		slices.DeleteFunc(files, func(f workspace.File) bool { return f.Gone && !f.Unsettled && f.Change() == "" }),
 		func(f workspace.File) File { return e.describeFile(job, f) },
@@ -51,10 +56,11 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 		Task: describeTask(job.Line), Instructions: job.Task.Instructions, Origin: originOf(tx, t),
 		Outcomes: append([]string{}, job.Task.Outcomes...), Suggested: job.Work.Suggested, Fields: sheet.Fields(),
 		Entries: sheet.Entries(), Roles: sheet.Roles(), MayAdd: sheet.FilePatterns(), Draft: Input(job.Work.Draft),
-		Announce: job.Task.Claimed || len(tx.Alarmed(store.ForChores, tx.Now)) > 0, MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),
+		MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),
 		Changes: describeChanges(tx, t, sheet.Changed()), Warnings: taskWarnings(tx, t, job),
 	}
-	page.Announce = page.Announce || job.Work.Job != "" || job.Work.Serials != nil
+	page.Announce = job.Task.Claimed || len(tx.Alarmed(store.ForChores, tx.Now)) > 0 ||
+		job.Work.Job != "" || job.Work.Serials != nil
 	page.Components = each(index.Components(tx, t, job.Task, sheet), func(c index.Component) Component {
 		return Component{From: c.From, What: c.What, Outcome: c.Outcome, Here: c.Here, At: c.At}
 	})

@@ -62,7 +62,7 @@ func LoadPathAt(fsys fs.FS, folder string) (*Path, []patterns.Finding) {
 	if !sound {
 		return nil, findings
 	}
-	return describePath(pathSource{path, all}), findings
+	return describePath(pathSource{path, all}), append(findings, path.CheckFiles(slices.Sorted(maps.Keys(all)))...)
 }
 
 func startingFiles(fsys fs.FS, home string, source patterns.StartingFolder) (desk.StartingFiles, []patterns.Finding) {

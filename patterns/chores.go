@@ -184,7 +184,7 @@ func (c *chores) occasions(t *task, number int, rule model.Rule) []Step {
 	case model.Signalled:
 		causes = c.present.raisings(t, rule.Of)
 	case model.Changed:
-		for _, v := range c.thread.changedBeside(t, t.opener.doc) {
+		for _, v := range c.thread.changedBeside(t, t.opener.onward) {
 			if watches(rule, v.Part) {
 				causes = append(causes, v.node)
 			}

@@ -36,6 +36,8 @@ type version struct {
 	node *node
 	// replaces holds the versions that the step's copy of the document had.
 	replaces []*version
+	// cleared says that no step wrote it: it stands for an entry that a new round of its "each" has dropped.
+	cleared bool
 }
 
 // document is one branch's copy. A part has several versions where branches changed it and nobody who may read it
@@ -58,14 +60,40 @@ func (d document) written(writes []*version) document {
 	return next
 }
 
+// clearEntries drops what an "each" filled in before, from the copy that goes on to it again. Otherwise the vote of
+// someone who is late or no longer asked, or the answer about an item that has gone, would count in the new round.
+func (n *node) clearEntries() {
+	if n.onward = n.doc; !slices.ContainsFunc(n.way.targets, n.way.path.graph.FansOut) {
+		return
+	}
+	for _, part := range n.doc.parts() {
+		name, key := splitPart(part)
+		if key == "" || !n.way.path.views.Leaf(name).Keyed {
+			continue
+		}
+		if slices.ContainsFunc(n.doc[part], func(v *version) bool { return slices.Contains(n.way.targets, v.filledIn()) }) {
+			n.cleared = append(n.cleared, &version{Version: Version{Part: part, Step: n.id, By: n.step.By}, node: n, cleared: true})
+		}
+	}
+	n.onward = n.doc.written(n.cleared)
+}
+
+// filledIn returns the "each" activity in which an entry was written, before any merger joined it.
+func (v *version) filledIn() int {
+	for !v.node.way.path.graph.FansOut(v.node.activity()) && len(v.replaces) > 0 {
+		v = v.replaces[0]
+	}
+	return v.node.activity()
+}
+
 // joined returns the document that the arrivals make together, or the round's own if there are none.
 func joined(began *node, arrivals []*arrival) document {
 	if len(arrivals) == 0 {
-		return began.doc
+		return began.onward
 	}
 	doc := document{}
 	for _, a := range arrivals {
-		for part, versions := range a.from.doc {
+		for part, versions := range a.from.onward {
 			for _, v := range versions {
 				if !slices.ContainsFunc(doc[part], func(other *version) bool { return other.lineage(v.node.depth)[v] }) {
 					older := v.lineage(0)

@@ -111,11 +111,11 @@ func (d *duties) handOn(n *node) {
 			continue
 		}
 		var parts []*version
-		for part, versions := range n.doc {
+		for part, versions := range n.onward {
 			parts = append(parts, versions...)
 			// A merger needs what a changed part was before, should another branch have changed it too.
 			if target.round != nil {
-				parts = append(parts, target.opener.doc[part]...)
+				parts = append(parts, target.opener.onward[part]...)
 			}
 		}
 		for _, cause := range append(n.causes(), n) {
@@ -196,7 +196,7 @@ func (d *duties) inform(holder string, held *task, news []*node) {
 	if d.present.stop() != nil || !d.present.live(held) {
 		return
 	}
-	for _, v := range d.thread.changedBeside(held, held.opener.doc) {
+	for _, v := range d.thread.changedBeside(held, held.opener.onward) {
 		if opener || v.By == d.from {
 			d.tell(holder, v.node, v)
 		}

@@ -40,8 +40,8 @@ func (s *Sheet) Needs() []Need {
 	for _, a := range s.used {
 		senders = append(senders, a.from)
 		if s.seat.activity.Merge != "" {
-			add(a.from.doc, false)
-			add(s.task.opener.doc, false)
+			add(a.from.onward, false)
+			add(s.task.opener.onward, false)
 		}
 	}
 	delete(needed, nil)
@@ -120,13 +120,13 @@ type Branch struct {
 // Branches returns, for a merging service, the document as it was when the round began and as each arrival has it.
 func (s *Sheet) Branches() (base *Sheet, branches []Branch) {
 	for _, a := range s.used {
-		branch := Branch{By: a.from.step.By, Sheet: s.over(a.from.doc)}
+		branch := Branch{By: a.from.step.By, Sheet: s.over(a.from.onward)}
 		if a.from.task != nil {
 			branch.Activity = nameOf(a.from.task.view.activity)
 		}
 		branches = append(branches, branch)
 	}
-	return s.over(s.task.opener.doc), branches
+	return s.over(s.task.opener.onward), branches
 }
 
 // Change is a part that someone changed after, or beside, the copy that a person had.
@@ -156,7 +156,7 @@ func (t *Thread) changedBeside(open *task, doc document) []*version {
 	for part, latest := range t.current() {
 		mine := doc[part]
 		switch {
-		case len(mine) > 1 || !open.view.reads(part):
+		case len(mine) > 1 || latest[0].cleared || !open.view.reads(part):
 		case len(mine) == 1 && (mine[0] == latest[0] || !latest[0].lineage(mine[0].node.depth)[mine[0]]):
 		case len(mine) == 1 && mine[0].Hash != "", open.watches(part): // a part that is new is news only to a rule
 			changed[latest[0]] = true

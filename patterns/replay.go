@@ -291,7 +291,7 @@ func (c *cut) usable(t *task, used []string, kind Kind) ([]*arrival, error) {
 // inputs returns the task's copy of the document and its people.
 func (t *task) inputs(used []*arrival) (document, people) {
 	if t.round == nil {
-		return t.opener.doc, t.opener.roles
+		return t.opener.onward, t.opener.roles
 	}
 	return joined(t.opener, used), joinedPeople(t.opener, used)
 }
@@ -321,6 +321,7 @@ func (t *Thread) judgeEffect(n *node, seat view, doc document, holder string, ma
 	if n.way, err = seat.path.wayOf(step, n.task, asRecorded(step.Picks)); err != nil {
 		return err
 	}
+	n.clearEntries()
 	if err := n.way.checkNamed(step.Kind, seat.activity, n.roles); err != nil {
 		return err
 	}

@@ -90,7 +90,21 @@ func (t *Thread) Sheet(id string, used []string, values Values) (*Sheet, error) 
 	doc, cast := open.inputs(arrivals)
 	s := &Sheet{thread: t, task: open, used: arrivals, path: t.path, seat: &open.view, holder: t.present().holders(open)[0]}
 	s.doc, s.cast, s.values = doc, cast, values
-	return s.fill(), nil
+	s.fill().offerEarlierEntries()
+	return s, nil
+}
+
+// offerEarlierEntries fills in what the holder themselves entered in the last round of an "each" over people, as any
+// other field keeps its value in a loop. It counts again only if they complete the task with it.
+func (s *Sheet) offerEarlierEntries() {
+	for _, e := range s.entries {
+		if !e.own || !e.Editable || e.key != s.holder || len(s.doc[e.parts[0]]) != 1 {
+			continue
+		}
+		if dropped := s.doc[e.parts[0]][0]; dropped.cleared && dropped.replaces[0].By == s.holder {
+			e.Value, _ = s.values(dropped.replaces[0].Version)
+		}
+	}
 }
 
 // over returns a sheet with the same view of another copy of the document.

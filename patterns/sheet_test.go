@@ -70,6 +70,8 @@ activities:
 	p.done("pay", "again")
 	p.done("claim", "", `lines=[{"what":"Train","amount":80}]`)
 	p.expect("check")
+	p.done("check", "")
+	equal(t, p.sheet("pay").Doc().String(), `{"lines":[{"amount":80,"what":"Train"}]}`)
 }
 
 func TestGroupsAreViewedAndSetFieldByField(t *testing.T) {
@@ -106,4 +108,30 @@ activities:
 	delete(step.Writes, "price")
 	p.add(step)
 	equal(t, p.thread.Rejected()[0].Reason, "it passes over the changes that several people made to price")
+}
+
+func TestANewRoundOfAnEachCountsNoAnswerOfTheLast(t *testing.T) {
+	p := begin(t, `
+name: Vote
+roles: {chair: starter, members: {many: true}}
+fields: {score: number}
+activities:
+  call: {by: chair, next: vote}
+  vote: {by: members, each: true, edit: [score], outcomes: {approve: count}}
+  count: {by: chair, join: 2, outcomes: {again: call, close: end}}`, "members=bob,cy,dee")
+	p.done("call", "")
+	p.done("vote by bob", "approve", "score=1")
+	p.done("vote by dee", "approve", "score=2")
+	p.done("vote by cy", "approve", "score=3")
+	p.done("count", "again")
+	p.done("call", "")
+	equal(t, p.sheet("vote by bob").Doc().String(), `{"score":1}`)
+	again := p.done("vote by bob", "approve")
+	p.done("vote by cy", "approve", "score=5")
+	equal(t, p.sheet("count").Doc().String(), `{"score":{"bob@x.org":1,"cy@x.org":5}}`)
+	p.done("count", "close")
+	p.done("vote by dee", "approve", "score=9")
+	equal(t, p.thread.Overview(p.value, "ann@x.org").Fields().Get("score").Get("dee@x.org").Float(), 9)
+	equal(t, len(p.thread.Outdated()), 0)
+	equal(t, p.thread.Audit(again, p.value), Audit{})
 }

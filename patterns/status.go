@@ -142,15 +142,14 @@ func (t *Thread) current() document {
 	for _, n := range slices.Backward(ordered) {
 		present.late[n] = present.counts(n) && present.inVain(n)
 	}
-	for _, late := range []bool{true, false} {
-		for _, n := range ordered {
-			if !present.counts(n) || present.late[n] != late {
-				continue
-			}
-			for _, v := range n.writes {
-				if v.Part != CommentPart {
-					present.latest[v.Part] = []*version{v}
-				}
+	for _, n := range ordered {
+		if !present.counts(n) {
+			continue
+		}
+		for _, v := range slices.Concat(n.writes, n.cleared) {
+			before := present.latest[v.Part]
+			if v.Part != CommentPart && (!present.late[n] || before == nil || before[0].cleared && slices.Contains(v.replaces, before[0])) {
+				present.latest[v.Part] = []*version{v}
 			}
 		}
 	}
@@ -234,12 +233,15 @@ func (t *Thread) Outdated() map[string][]Change {
 			continue
 		}
 		again[decider{n.task.view, n.step.By}] = true
-		if n.step.Outcome == "" || n.goesBack() {
+		if n.step.Outcome == "" || n.goesBack() || present.late[n] {
 			continue
 		}
 		for _, part := range n.doc.parts() {
 			seen, latest := n.doc[part][0], current[part]
-			if len(latest) > 0 && latest[0] != seen && n.task.view.reads(part) && !seen.lineage(latest[0].node.depth)[latest[0]] {
+			if name, _ := splitPart(part); len(latest) == 0 || seen.node == n && t.path.Keyed(name) || latest[0].cleared {
+				continue // an own entry is the decision, not what it was based on
+			}
+			if latest[0] != seen && n.task.view.reads(part) && !seen.lineage(latest[0].node.depth)[latest[0]] {
 				outdated[n.id] = append(outdated[n.id], Change{Old: seen.Version, New: latest[0].Version})
 			}
 		}

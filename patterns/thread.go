@@ -59,8 +59,10 @@ type node struct {
 	subject *task
 	// rounds holds, for each merger, the step that began the round of whatever this step opens.
 	rounds []*node
-	doc    document
-	roles  people
+	// doc is the document as the step leaves it. What it opens gets onward: the same, without the entries in cleared.
+	doc, onward document
+	cleared     []*version
+	roles       people
 	// writes holds the versions that it made, its comment included, by part name.
 	writes   []*version
 	way      way

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -93,6 +94,10 @@ func setUp(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) error 
 	courier.Unpause(tx, a)
 	tx.Touch(tx.AllThreads()...)
 	first := len(tx.OwnKeys()) == 0
+	if len(restored) > 0 && strings.HasPrefix(a.Receive.Scheme, "pop3") {
+		tx.Notify(store.Notice{Once: "pop3 " + a.Address, Text: "POP3 shows only the inbox, so this device cannot see the work " +
+			"that another has filed in the LWE folder. To have the same list on both, log in with IMAP."})
+	}
 	if len(restored) > 0 {
 		if err := UseKeys(tx, a, restored); err != nil {
 			return err

@@ -109,6 +109,9 @@ func (d *Desk) fileProblems(job *Job, files []workspace.File) error {
 			errs = append(errs, fmt.Errorf("%s %s. To put it aside and go on: lwe start %s --restore %q", file.Disk, file.Problem, id, file.Disk))
 		case file.Unsettled && !job.Started:
 			errs = append(errs, fmt.Errorf("several people changed %s in ways that clash; see their versions with: lwe start %s", file.Name, id))
+		case file.Unsettled && file.Content.Sum == "":
+			errs = append(errs, fmt.Errorf("several people changed %s in ways that clash; save the version to keep under that "+
+				"name, or take one: lwe start %s --keep %q", file.Name, id, file.Name+"="+file.Rivals[0].By))
 		case file.Unsettled:
 			errs = append(errs, fmt.Errorf("several people changed %s in ways that clash; save what you want to keep as %s, "+
 				"without the marker lines, or take one version: lwe start %s --keep %q",

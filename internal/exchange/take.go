@@ -56,6 +56,9 @@ func take(tx *home.Tx, p *Parcel, from Source, repeat bool) bool {
 	if k.answer && p.Invitation {
 		k.tell("", store.NoteHello, "")
 	}
+	if k.answer && len(p.Threads) == 0 {
+		askAgain(tx, p.From)
+	}
 	for _, published := range p.paths {
 		k.takePath(published, repeat)
 	}
@@ -206,6 +209,9 @@ func (k *taking) takePiece(thread string, p piece) {
 		if p.Length < p.Size {
 			tx.AddPiece(store.Piece{Thread: thread, Hash: p.Hash, Sender: k.From, Offset: p.Offset, Content: content})
 			if content = k.assemble(thread, p.Piece); content.Sum == "" {
+				if p.Length == probeLength && k.answer {
+					k.tell(thread, store.NoteWant, p.Hash)
+				}
 				return
 			}
 		}

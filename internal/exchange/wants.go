@@ -173,14 +173,7 @@ func askForWants(tx *home.Tx) {
 		if want.Asks == maxAsks {
 			want.Due = time.Time{}
 			tx.SaveWant(want)
-			tx.Notify(store.Notice{
-				Once:    "unanswered " + want.Thread + want.Sources[0],
-				Thread:  want.Thread,
-				Problem: true,
-				Text: fmt.Sprintf(
-					"Something that this thread needs has not come from %s, though LWE has asked many times. "+
-						"Ask them to run LWE, then: lwe resend %s", want.Sources[0], home.Short(want.Thread)),
-			})
+			reportUnanswered(tx, want)
 			continue
 		}
 		source := want.Sources[want.Asks%len(want.Sources)]
@@ -199,6 +192,25 @@ func askForWants(tx *home.Tx) {
 				}
 			}
 			owe(tx, t, want.Sender, patterns.Duty{To: source, Steps: t.Steps()})
+		}
+	}
+}
+
+// reportUnanswered also names the way out, since a step may have left a device that was lost before its parts had.
+func reportUnanswered(tx *home.Tx, want store.Want) {
+	source := want.Sources[0]
+	text := fmt.Sprintf("Something that this thread needs has not come from %s, though LWE has asked many times. "+
+		"Ask them to run LWE, then: lwe resend %s. If it was lost with a device of theirs, the owner has to "+
+		"cancel the thread and start it again.", source, home.Short(want.Thread))
+	tx.Notify(store.Notice{Once: "unanswered " + want.Thread + source, Thread: want.Thread, Problem: true, Text: text})
+}
+
+// askAgain repeats the requests that a peer has not answered. It is for when they greet this client, as they do on
+// accepting its new key: until then they could not act on anything that it asked.
+func askAgain(tx *home.Tx, peer string) {
+	for _, want := range tx.DueWants(tx.Now.Add(2 * maxAskDelay)) {
+		if want.Asks > 0 && slices.Contains(want.Sources, peer) {
+			tx.Tell(store.Note{Sender: want.Sender, Peer: peer, Thread: want.Thread, Kind: store.NoteWant, Item: want.Hash})
 		}
 	}
 }

@@ -104,6 +104,7 @@ func Wake(h *home.Home) error {
 // withdraw takes a task off the list, and says why unless the person never had it to themselves, or did it.
 func withdraw(tx *home.Tx, t *patterns.Thread, line store.Task) {
 	tx.RemoveTask(line)
+	tx.DismissOccasion("fault " + line.ID)
 	if line.State == Waiting || line.Pool || t.Completed(line.ID, tx.Addresses()) {
 		return
 	}

@@ -81,7 +81,16 @@ func (c *checker) holder(a *model.Activity) {
 func (c *checker) each(a *model.Activity) {
 	line := a.LineOf("each")
 	switch leaf := c.views.Leaf(a.Each); {
-	case a.Each == "" || a.Each == model.EachPerson || leaf != nil && leaf.Type == model.List:
+	case a.Each == "" || a.Each == model.EachPerson:
+	case leaf != nil && leaf.Type == model.List:
+		filled := leaf.Value != ""
+		for i := range c.path.Activities {
+			filled = filled || c.path.Activities[i].Each != a.Each && c.views.Edits(&c.path.Activities[i], a.Each)
+		}
+		if !filled {
+			c.errorf(line, "%s has a task for each of %s, which no activity before it may fill in; list it under that activity's edit",
+				quote(a.Name), quote(a.Each))
+		}
 	case isFiles(a.Each):
 		c.pattern(line, a.Each)
 	default:
