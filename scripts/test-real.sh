@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 
 [[ $EUID == 0 ]] || { echo "These tests start Postfix, which needs root." >&2; exit 1; }
 mailpit=$(scripts/tool.sh mailpit)
-export PATH=$PATH:$mailpit
+rclone=$(scripts/tool.sh rclone)
+export PATH=$PATH:$mailpit:$rclone
 
 test_files() {
   go list -tags "$1" -f '{{range .TestGoFiles}}{{$.Dir}}/{{.}}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the folder that holds golangci-lint or mailpit. One that is not on PATH is installed from conda-forge into
+# Prints the folder that holds golangci-lint, mailpit or rclone. One that is not on PATH is installed from conda-forge into
 # the user's cache.
 set -euo pipefail
 
@@ -7,7 +7,8 @@ name=${1:-}
 case $name in
   golangci-lint) version=2.12 ;;
   mailpit) version=1.30 ;;
-  *) echo "usage: $0 golangci-lint|mailpit" >&2; exit 2 ;;
+  rclone) version=1.73 ;;
+  *) echo "usage: $0 golangci-lint|mailpit|rclone" >&2; exit 2 ;;
 esac
 
 if found=$(command -v "$name"); then

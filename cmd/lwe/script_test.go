@@ -36,6 +36,7 @@ func TestMain(m *testing.M) {
 //	offline, online     take the mail server away, and bring it back
 //	intercept NAME FILE move the newest mail in that person's inbox to a file
 //	deliver NAME FILE   put a file into that person's inbox
+//	webdav              start a WebDAV server at $DAV
 //	private FILE        expect that only its owner can read it
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
@@ -46,7 +47,7 @@ func TestScripts(t *testing.T) {
 			"exits": plain(exits), "json": matchJSON, "keep": plain(keep), "private": plain(private),
 			"offline":   plain(func(ts *testscript.TestScript, _ []string) { officeOf(ts).server.Offline() }),
 			"online":    plain(func(ts *testscript.TestScript, _ []string) { ts.Check(officeOf(ts).server.Online()) }),
-			"intercept": plain(intercept), "deliver": plain(deliver),
+			"intercept": plain(intercept), "deliver": plain(deliver), "webdav": plain(serveDAV),
 		},
 	})
 }

@@ -115,6 +115,9 @@ func commentTable(comments []lwe.Comment) *screen.Table {
 
 // nextCommands says what to type next.
 func nextCommands(page lwe.TaskPage) []string {
+	if commands := externalCommands(page); commands != nil {
+		return commands
+	}
 	if page.State == lwe.Waiting || page.State == lwe.Blocked {
 		return nil
 	}
@@ -136,11 +139,18 @@ func nextCommands(page lwe.TaskPage) []string {
 		}
 	}
 	for _, role := range page.Roles {
-		done = append(done, screen.If(len(role.People) == 0, "--role "+role.Name+"=ADDRESS"))
+		done = append(done, screen.If(len(role.People) == 0 && role.Staff == "", "--role "+role.Name+"=ADDRESS"))
 	}
 	commands = append(commands, screen.Join(" ", done...))
+	for _, role := range page.Roles {
+		if len(role.People) == 0 && role.Staff != "" {
+			commands = append(commands, fmt.Sprintf("%s is filled from your staff list, with %s, unless you add --role %s=ADDRESS.",
+				role.Label, role.Staff, role.Name))
+		}
+	}
 	if page.Suggested != "" {
-		commands = append(commands, "The service suggests the outcome "+page.Suggested+".")
+		who := cmp.Or(screen.If(page.Intermediary != "", "contractor"), "service")
+		commands = append(commands, "The "+who+" suggests the outcome "+page.Suggested+".")
 	}
 	return commands
 }
