@@ -155,6 +155,7 @@ func (a *activity) finish(outcome string) {
 	}
 	type checked struct {
 		form     lwe.Form
+		files    []lwe.File
 		handover lwe.Handover
 	}
 	d, w := a.desk, a.draft
@@ -162,6 +163,10 @@ func (a *activity) finish(outcome string) {
 	a.finishing, w.saved = true, edits
 	inOrder(a.ctx, d.app, func() (c checked, err error) {
 		if c.form, err = d.engine.Save(a.id, in); err != nil || len(c.form.Problems) > 0 {
+			return c, err
+		}
+		page, err := d.engine.Task(a.id)
+		if c.files = page.Files; err != nil {
 			return c, err
 		}
 		in.Outcome = outcome
@@ -179,6 +184,10 @@ func (a *activity) finish(outcome string) {
 		}
 		if w.form.Apply(c.form.Entries, c.form.Problems); w.form.Insist() {
 			d.app.toast.say(lang.L("Nothing was sent. Mend what is marked in the form."))
+			return
+		}
+		if slices.ContainsFunc(c.files, func(f lwe.File) bool { return len(f.Clash) > 0 || f.Problem != "" }) {
+			d.app.toast.say(lang.L("Nothing was sent. Settle what is marked among the files."))
 			return
 		}
 		a.confirm(outcome, c.handover)

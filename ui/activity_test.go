@@ -72,6 +72,8 @@ func TestStartWakesWhenEveryComponentHasArrivedAndClashesAreSettled(t *testing.T
 	s.sees("Nothing was sent")
 	keepAfter := func(text string, n int) { test.Tap(after[*kit.Button](s, text, n)) }
 	keepAfter("120.00", 0)
+	s.presses("Accept…")
+	s.sees("Settle what is marked among the files")
 	keep := s.buttons("Keep this")[2:]
 	test.Tap(keep[0])
 	s.losesSightOf("This file was changed in more than one way")
