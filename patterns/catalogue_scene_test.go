@@ -29,7 +29,8 @@ func newScene(t testing.TB, path *Path, random *rand.Rand, hasty bool) *scene {
 			roles = append(roles, role.Name+"="+role.Name)
 		}
 	}
-	w := &world{play: beginPath(t, path, roles...), random: random, clients: map[string]*Thread{}, told: map[string]bool{}}
+	w := &world{play: beginPath(t, path, roles...), random: random, clients: map[string]*Thread{},
+		told: map[string]bool{}}
 	for _, name := range []string{"ann", "bob", "cy", "dee"} {
 		w.people = append(w.people, name+"@x.org")
 		w.clients[name+"@x.org"] = NewThread(w.thread.id, nil)
@@ -135,7 +136,8 @@ func (s *scene) take(step Step) {
 // chores takes the steps that a client takes without its person.
 func (s *scene) chores(person string) {
 	client := s.clients[person]
-	clerk := Clerk{Person: person, Values: s.value, Started: func(string) bool { return false }, Automatic: true, Informed: true}
+	clerk := Clerk{Person: person, Values: s.value, Started: func(string) bool { return false }, Automatic: true,
+		Informed: true}
 	automatic := func(t Task) bool { return t.Holder == person && t.Blocked == "" && (t.Short || t.Auto && t.Ready) }
 	for {
 		clerk.Now = s.now

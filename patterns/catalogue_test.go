@@ -75,7 +75,8 @@ func TestCatalogueMatchesItsTable(t *testing.T) {
 		}
 		support[row[3]]++
 	}
-	sum := fmt.Sprintf("%d are direct, %d combined and %d limited", support["direct"], support["combined"], support["limited"])
+	sum := fmt.Sprintf("%d are direct, %d combined and %d limited", support["direct"], support["combined"],
+		support["limited"])
 	if !strings.Contains(string(text), sum) {
 		t.Errorf("the page should say: %s", sum)
 	}

@@ -123,7 +123,9 @@ func (p *Path) explored(findings []Finding) (*Path, []Finding) {
 		p.proved = len(x.states)
 	}
 	findings = slices.Concat(findings, flaws, x.refusalWarnings())
-	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line)
+	})
 	if slices.ContainsFunc(flaws, isMistake) {
 		return nil, findings
 	}
@@ -131,7 +133,8 @@ func (p *Path) explored(findings []Finding) (*Path, []Finding) {
 }
 
 func explore(p *Path, known *facts) *explorer {
-	x := &explorer{path: p, facts: known, stage: &stage{path: p}, byMark: map[string]*state{}, done: make([]bool, p.graph.Root)}
+	x := &explorer{path: p, facts: known, stage: &stage{path: p}, byMark: map[string]*state{},
+		done: make([]bool, p.graph.Root)}
 	for _, size := range known.castSizes {
 		first := &trail{move: move{castSize: size}}
 		if err := x.stage.goTo(first); err != nil {
@@ -223,7 +226,9 @@ func (x *explorer) follow(from *state, m move) error {
 	}
 	for _, signal := range n.way.signals {
 		if n.step.Kind != KindSignal && !n.way.stops &&
-			!slices.ContainsFunc(thread.calls, func(call *node) bool { return call != n && slices.Contains(call.way.signals, signal) }) {
+			!slices.ContainsFunc(thread.calls, func(call *node) bool {
+				return call != n && slices.Contains(call.way.signals, signal)
+			}) {
 			e.raises = append(e.raises, signal)
 		}
 	}

@@ -104,12 +104,17 @@ func (f *facts) commutes(t *task, w way) bool {
 	p := w.path
 	racing := func(signal string) bool {
 		return p.model.Signal(signal).Transient ||
-			slices.ContainsFunc(f.listeners[signal], func(a *model.Activity) bool { return a.Stays != nil || len(a.Rules) > 0 })
+			slices.ContainsFunc(f.listeners[signal], func(a *model.Activity) bool {
+				return a.Stays != nil || len(a.Rules) > 0
+			})
 	}
-	return len(w.cancels) == 0 && !slices.ContainsFunc(w.signals, racing) && !slices.ContainsFunc(w.targets, func(to int) bool {
-		return p.graph.Order[to] <= p.graph.Order[t.view.node] ||
-			slices.ContainsFunc(awaited(p.activity(to)), func(signal string) bool { return p.model.Signal(signal).Transient })
-	})
+	return len(w.cancels) == 0 && !slices.ContainsFunc(w.signals, racing) &&
+		!slices.ContainsFunc(w.targets, func(to int) bool {
+			return p.graph.Order[to] <= p.graph.Order[t.view.node] ||
+				slices.ContainsFunc(awaited(p.activity(to)), func(signal string) bool {
+					return p.model.Signal(signal).Transient
+				})
+		})
 }
 
 // endlessByDesign reports whether the routes have a loop without a way out, as a weekly letter has.

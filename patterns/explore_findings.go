@@ -68,15 +68,17 @@ func (x *explorer) flaws() []Finding {
 	line := x.path.model.LineOf("activities")
 	switch {
 	case x.gap != nil:
-		flaws = append(flaws, x.finding(line, true, "the path is not proved sound, because one of its runs could not be tried: %v", x.gap))
+		flaws = append(flaws, x.finding(line, true,
+			"the path is not proved sound, because one of its runs could not be tried: %v", x.gap))
 	case !whole:
 		done := len(slices.DeleteFunc(slices.Clone(x.done), func(done bool) bool { return !done }))
 		why, remedy := "it has too many states", "check its parallel parts as paths of their own"
 		if x.endless {
 			why, remedy = "a loop can open ever more tasks", "if that is not meant, join its branches before it turns"
 		}
-		flaws = append(flaws, x.finding(line, true, "the path is not proved sound, because %s; the nearest %d states were "+
-			"tried, in which %d of its %d activities and choices get done; %s", why, len(x.states), done, len(x.done), remedy))
+		flaws = append(flaws, x.finding(line, true,
+			"the path is not proved sound, because %s; the nearest %d states were "+
+				"tried, in which %d of its %d activities and choices get done; %s", why, len(x.states), done, len(x.done), remedy))
 	}
 	return model.SortFindings(flaws)
 }
@@ -149,7 +151,8 @@ func (x *explorer) deadlock(s *state, w wait) Finding {
 	if s.trail.unsure {
 		verb = "may get stuck, if its guards and times allow this run"
 	}
-	return x.finding(line, s.trail.unsure, "the thread %s: %s → %s waits for %s for ever; %s", verb, s.trail.run(), name, what, remedy)
+	return x.finding(line, s.trail.unsure, "the thread %s: %s → %s waits for %s for ever; %s", verb, s.trail.run(),
+		name, what, remedy)
 }
 
 // deadActivities names the first of each chain of activities that no run completes.
@@ -178,7 +181,8 @@ func (x *explorer) unheardSignals() []Finding {
 					heard[signal] = x.leadingTo(func(s *state) bool { return slices.Contains(s.hears, signal) })
 				}
 				// The static checks name a signal that has no listener at all.
-				if !heard[signal][s] && len(x.facts.listeners[signal]) > 0 && (lost[signal] == nil || compareTrails(e.trail, lost[signal]) < 0) {
+				if !heard[signal][s] && len(x.facts.listeners[signal]) > 0 &&
+					(lost[signal] == nil || compareTrails(e.trail, lost[signal]) < 0) {
 					lost[signal] = e.trail
 				}
 			}
@@ -193,8 +197,9 @@ func (x *explorer) unheardSignals() []Finding {
 				line = cmp.Or(r.Line, line)
 			}
 		})
-		findings = append(findings, x.finding(line, true, "a signal can go unheard: %s → nothing can hear %s any more; "+
-			"if that matters, cancel %s when its listener goes", t.run(), model.Quote(signal), model.Quote(t.activity.Seen().Name)))
+		findings = append(findings, x.finding(line, true,
+			"a signal can go unheard: %s → nothing can hear %s any more; "+
+				"if that matters, cancel %s when its listener goes", t.run(), model.Quote(signal), model.Quote(t.activity.Seen().Name)))
 	}
 	return findings
 }

@@ -118,7 +118,8 @@ func (x *explorer) describeRound(c *cut, r *round) string {
 	x.stage.effort += len(r.members)
 	text := append(strconv.AppendInt([]byte(" m"), int64(min(len(g.arrivals), max(a.Join, 1))), 10), ' ')
 	for _, is := range []bool{
-		len(r.left) > 0, c.expected(r, g), len(r.entries) > 0 && r.began.activity() == r.merger.Source, len(x.refusing(r)) > 0,
+		len(r.left) > 0, c.expected(r, g), len(r.entries) > 0 &&
+			r.began.activity() == r.merger.Source, len(x.refusing(r)) > 0,
 	} {
 		text = strconv.AppendBool(text, is)
 	}

@@ -31,7 +31,9 @@ func (x *explorer) moves(m marking) ([]move, error) {
 		d.draftAll()
 		if gap = cmp.Or(gap, d.err); d.err == nil && !x.facts.entangled[t.task.view.node] &&
 			slices.ContainsFunc(d.drafted, func(m move) bool { return !m.way.stops && len(m.way.failures) == 0 }) &&
-			!slices.ContainsFunc(d.drafted, func(m move) bool { return !m.way.stops && !x.facts.commutes(t.task, m.way) }) {
+			!slices.ContainsFunc(d.drafted, func(m move) bool {
+				return !m.way.stops && !x.facts.commutes(t.task, m.way)
+			}) {
 			return d.drafted, nil
 		}
 		all = append(d.drafted, all...)
@@ -69,12 +71,14 @@ func (d *drafter) draftAll() {
 		d.take(Step{Kind: KindElse, By: holder}, doubtful)
 	case c.mayEnter(t):
 		earlier := slices.ContainsFunc(d.marking.tokens, func(other token) bool {
-			return other.task.opener == t.opener && other.task.view.node != t.view.node && compareTasks(other.task, t) < 0 &&
+			return other.task.opener == t.opener && other.task.view.node != t.view.node &&
+				compareTasks(other.task, t) < 0 &&
 				other.task.view.activity.Lock == a.Lock && c.mayEnter(other.task)
 		})
 		step := c.thread.draft(KindGrant, c.thread.owner)
 		step.Task = t.id
-		d.drafted = append(d.drafted, move{step: step, activity: a, way: way{path: d.path}, doubtful: doubtful || earlier})
+		d.drafted = append(d.drafted, move{step: step, activity: a, way: way{path: d.path}, doubtful: doubtful ||
+			earlier})
 	case workable(c, t):
 		for _, outcome := range a.Outcomes {
 			if !a.Subflow || outcome.Name == c.gather(t.round).result(a) {
@@ -99,7 +103,9 @@ func (d *drafter) standIns(roles []string) people {
 func (d *drafter) signals() {
 	c, t := d.present, d.task
 	signals := awaited(t.view.activity)
-	if t.waits() && slices.ContainsFunc(signals, func(signal string) bool { return slices.ContainsFunc(c.unheard(t, signal), byCommand) }) {
+	if t.waits() && slices.ContainsFunc(signals, func(signal string) bool {
+		return slices.ContainsFunc(c.unheard(t, signal), byCommand)
+	}) {
 		return
 	}
 	for _, signal := range signals {
@@ -122,7 +128,8 @@ func (d *drafter) wants(t *task, signal string) bool {
 			return true
 		}
 	}
-	return a.After == signal && !c.milestoneReached(t) || t.waits() && listens(a, signal) && len(c.unheard(t, signal)) == 0
+	return a.After == signal && !c.milestoneReached(t) || t.waits() && listens(a, signal) &&
+		len(c.unheard(t, signal)) == 0
 }
 
 func (d *drafter) picks(holder string, doubtful bool) {
@@ -132,7 +139,8 @@ func (d *drafter) picks(holder string, doubtful bool) {
 		if isSpan(outcome.Name) {
 			span = outcome.Name
 		} else if unheard := d.present.unheard(d.task, outcome.Name); len(unheard) > 0 {
-			steps = append(steps, Step{Kind: KindPick, By: holder, Outcome: outcome.Name, About: unheard[0].id, Roles: unheard[0].names()})
+			steps = append(steps, Step{Kind: KindPick, By: holder, Outcome: outcome.Name, About: unheard[0].id,
+				Roles: unheard[0].names()})
 			commanded = commanded || byCommand(unheard[0])
 		}
 	}
@@ -155,7 +163,9 @@ func (d *drafter) rules(doubtful bool) (forced, optional bool) {
 		}
 		occasions := d.occasions(c, t, i+1)
 		if fired := firings(t, i+1); rule.Every != "" && fired > 0 && fired < maxRepeats &&
-			slices.ContainsFunc(d.marking.tokens, func(other token) bool { return d.wants(other.task, rule.Route.Name) }) {
+			slices.ContainsFunc(d.marking.tokens, func(other token) bool {
+				return d.wants(other.task, rule.Route.Name)
+			}) {
 			occasions = []Step{{Rule: i + 1, Repeat: fired}}
 		}
 		if len(occasions) == 0 {
@@ -231,7 +241,8 @@ func (d *drafter) take(step Step, doubtful bool) {
 				d.err = err
 				return
 			}
-			d.drafted = append(d.drafted, move{step: step, activity: t.view.activity, way: taken, doubtful: doubtful || len(guesses.asked) > 0})
+			d.drafted = append(d.drafted, move{step: step, activity: t.view.activity, way: taken,
+				doubtful: doubtful || len(guesses.asked) > 0})
 		}
 		if d.stage.effort += stepEffort + len(guesses.asked) + len(step.Opens); !guesses.next() {
 			return

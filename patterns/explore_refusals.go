@@ -27,12 +27,16 @@ func (x *explorer) refusing(r *round) []*node {
 	var found []*node
 	for _, member := range r.members {
 		for _, n := range member.closers {
-			if n.step.Kind != KindComplete || len(member.view.activity.Outcomes) < 2 || len(n.way.failures)+len(n.way.cancels) > 0 {
+			if n.step.Kind != KindComplete || len(member.view.activity.Outcomes) < 2 ||
+				len(n.way.failures)+len(n.way.cancels) > 0 {
 				continue
 			}
-			goesOn := slices.ContainsFunc(n.way.targets, func(to int) bool { return to == r.merger.Node || r.merger.Feeds[to] })
+			goesOn := slices.ContainsFunc(n.way.targets, func(to int) bool {
+				return to == r.merger.Node || r.merger.Feeds[to]
+			})
 			ends := len(n.way.targets)+len(n.way.signals) == 0
-			if (goesOn || merger.Join == model.JoinAll) && (ends || refusalName.MatchString(n.step.Outcome) && !x.asksAgain(n, r.merger)) {
+			if (goesOn || merger.Join == model.JoinAll) &&
+				(ends || refusalName.MatchString(n.step.Outcome) && !x.asksAgain(n, r.merger)) {
 				found = append(found, n)
 			}
 		}
@@ -46,7 +50,9 @@ func (x *explorer) asksAgain(n *node, m *model.Merger) bool {
 	if x.facts.returns[key] == nil {
 		x.facts.returns[key] = x.path.graph.Leading(n.activity(), func(node int) bool { return m.Boundary[node] })
 	}
-	return slices.ContainsFunc(n.way.targets, func(to int) bool { return to == n.activity() || x.facts.returns[key][to] })
+	return slices.ContainsFunc(n.way.targets, func(to int) bool {
+		return to == n.activity() || x.facts.returns[key][to]
+	})
 }
 
 func (x *explorer) noteRefusal(closer *node, t *trail) {
@@ -56,7 +62,8 @@ func (x *explorer) noteRefusal(closer *node, t *trail) {
 	merger := closer.task.view.activity
 	for _, n := range x.refusing(closer.task.round) {
 		found := refusal{n.task.view.activity, merger, n.step.Outcome, t}
-		if len(x.refusals) < maxFlaws && !slices.ContainsFunc(x.refusals, func(other refusal) bool { return other.merger == merger }) &&
+		if len(x.refusals) < maxFlaws && !slices.ContainsFunc(x.refusals,
+			func(other refusal) bool { return other.merger == merger }) &&
 			(merger.Join == model.JoinAll || slices.Contains(closer.task.causes(closer.used), n)) {
 			x.refusals = append(x.refusals, found)
 		}
@@ -67,7 +74,8 @@ func (x *explorer) refusalWarnings() []Finding {
 	var findings []Finding
 	for _, r := range x.refusals {
 		i := slices.IndexFunc(r.activity.Outcomes, func(o model.Outcome) bool { return o.Name == r.outcome })
-		findings = append(findings, x.finding(cmp.Or(r.activity.Outcomes[i].Route.Line, r.activity.LineOf("outcomes")), true,
+		findings = append(findings, x.finding(cmp.Or(r.activity.Outcomes[i].Route.Line,
+			r.activity.LineOf("outcomes")), true,
 			"%s in %s does not keep the merger %s from opening: %s → %s opens; if it should, write {stop: RESULT} or lead back",
 			model.Quote(r.outcome), model.Quote(r.activity.Name), model.Quote(r.merger.Name), r.trail.before.run(), r.merger.Name))
 	}

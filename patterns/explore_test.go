@@ -153,7 +153,8 @@ func wideYAML(branches int, activity string) string {
 	for i := range branches {
 		names, yaml = append(names, fmt.Sprint("a", i)), yaml+fmt.Sprintf("\n  a%d: {by: r, %s}", i, activity)
 	}
-	return exploredHead + "\n  open: {by: r, next: {all: [" + strings.Join(names, ", ") + "]}}" + yaml + "\n  last: {by: r, join: all, next: end}"
+	return exploredHead + "\n  open: {by: r, next: {all: [" + strings.Join(names,
+		", ") + "]}}" + yaml + "\n  last: {by: r, join: all, next: end}"
 }
 
 func TestIndependentBranchesAreTriedInOneOrder(t *testing.T) {
@@ -164,7 +165,8 @@ func TestIndependentBranchesAreTriedInOneOrder(t *testing.T) {
 
 func TestReachingTheBoundIsAWarningThatSaysWhatWasCovered(t *testing.T) {
 	path, findings := loadYAML(wideYAML(20, "lock: desk, next: last"))
-	if len(findings) != 1 || !strings.Contains(findings[0].String(), "warning: the path is not proved sound, because it has too many states; the nearest") {
+	if len(findings) != 1 || !strings.Contains(findings[0].String(),
+		"warning: the path is not proved sound, because it has too many states; the nearest") {
 		t.Fatal(findings)
 	}
 	equal(t, path.Proved(), 0)
@@ -183,9 +185,11 @@ func generateCoupled(random *rand.Rand) (string, *Path) {
 		}
 		yaml := exploredHead + "\n  a0: {by: r, next: {all: [a1, a2]}}"
 		for i := 1; i < n; i++ {
-			key := []string{"", "", "after: " + signal() + ",", "signal: " + signal() + ",", "lock: l,", "join: all,", "join: any,"}[random.IntN(7)]
+			key := []string{"", "", "after: " + signal() + ",", "signal: " + signal() + ",", "lock: l,",
+				"join: all,", "join: any,"}[random.IntN(7)]
 			other := []string{
-				later(i), "{stop: halted}", "{signal: " + signal() + "}", fmt.Sprintf("{cancel: [a%d]}", 1+random.IntN(n-1)),
+				later(i), "{stop: halted}", "{signal: " + signal() + "}", fmt.Sprintf("{cancel: [a%d]}",
+					1+random.IntN(n-1)),
 				fmt.Sprintf("{await: {%s: %s}}", signal(), later(i)), fmt.Sprint("a", i),
 			}[random.IntN(6)]
 			yaml += fmt.Sprintf("\n  a%d: {by: r, %s outcomes: {on: %s, other: %s}}", i, key, later(i), other)

@@ -33,7 +33,8 @@ func (p *Path) Start(now time.Time, actions map[string]Action) (*Machine, error)
 	}
 	for name := range actions {
 		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("there is an action for %q, which is not an activity%s", name, didYouMean(name, names))
+			return nil, fmt.Errorf("there is an action for %q, which is not an activity%s", name,
+				didYouMean(name, names))
 		}
 	}
 	for _, role := range p.OpenRoles() {
@@ -103,7 +104,8 @@ func (m *Machine) Run(now time.Time) (next time.Time, err error) {
 			return next, err
 		}
 	}
-	return next, fmt.Errorf("the machine took %d steps without waiting; if that is no endless loop, call Run again", maxRun)
+	return next, fmt.Errorf("the machine took %d steps without waiting; if that is no endless loop, call Run again",
+		maxRun)
 }
 
 // advance takes one step, or returns when there will be one.
@@ -119,7 +121,8 @@ func (m *Machine) advance() (moved bool, next time.Time, err error) {
 	}
 	started := func(id string) bool { return workable(m.thread.present(), m.thread.tasks[id]) }
 	for _, person := range slices.Compact(persons) {
-		step, found, at := m.thread.Chore(Clerk{Person: person, Now: m.now, Values: m.value, Started: started, Automatic: true, Informed: true})
+		step, found, at := m.thread.Chore(Clerk{Person: person, Now: m.now, Values: m.value, Started: started,
+			Automatic: true, Informed: true})
 		if found {
 			return true, time.Time{}, m.add(step)
 		}
