@@ -101,10 +101,11 @@ func (d *Desk) withdraw(work store.Work) error {
 	if err != nil || work.Folder == "" {
 		return err
 	}
-	kept, failure := d.Space.Withdraw(work, describeDraft(work.Draft))
+	kept, failure := d.Space.Withdraw(asEdits(work), describeDraft(asEdits(work).Draft))
 	return d.home.Update(func(tx *home.Tx) error {
 		if kept != "" {
-			tx.Notify(store.Notice{Once: "kept " + work.Task, Thread: work.Thread, Problem: true, Text: fmt.Sprintf(
+			once := fmt.Sprint("kept ", work.Task, " ", tx.Now.UnixNano()) // a pool's task can be released again
+			tx.Notify(store.Notice{Once: once, Thread: work.Thread, Problem: true, Text: fmt.Sprintf(
 				"A task has ended without some of your edits. They were not sent, and are kept in %s", kept)})
 		}
 		if failure == nil {
