@@ -165,6 +165,8 @@ func (a *activity) showFooter() {
 	}
 	hint := advice(t.Note)
 	switch {
+	case t.Job != "":
+		hint = lang.L("The task comes back by itself when a contractor has returned it.")
 	case t.State == lwe.Blocked:
 		hint = lang.L("Start wakes by itself when the task is no longer blocked.")
 	case hint != "":
@@ -182,9 +184,11 @@ func (a *activity) begin() {
 	a.start.Disable()
 	d := a.desk
 	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) { return d.engine.Start(d.ctx, a.id) },
-		func(_ lwe.TaskPage, err error) {
-			if err != nil {
+		func(started lwe.TaskPage, err error) {
+			if err != nil || started.Job != "" { // A task that has gone to a contractor gets no form.
 				a.starting = false
+			}
+			if err != nil {
 				d.app.fail(err)
 			}
 			d.refresh()

@@ -13,11 +13,11 @@ import (
 // showStanding says what is special about the way in which the person holds the task.
 func (a *activity) showStanding() {
 	t := a.task
-	a.standing.Show([]any{t.State == lwe.Blocked, t.Note, t.Pool, t.Claimed, t.AskedBy}, func() kit.Object {
+	a.standing.Show([]any{t.Task, t.AskedBy}, func() kit.Object {
 		asked := fmt.Sprintf(lang.L("%s asks you before going on with their own task. "+
 			"The document goes back to them after you, and after anyone else whom they have asked."), t.AskedBy)
-		return kit.Column(8, when(t.State == lwe.Blocked, kit.Banner(look.Neutral, advice(t.Note))),
-			when(t.AskedBy != "", kit.Banner(look.Accent, asked)), a.pool())
+		return kit.Column(8, when(t.State == lwe.Blocked && t.Job == "", kit.Banner(look.Neutral, advice(t.Note))),
+			when(t.AskedBy != "", kit.Banner(look.Accent, asked)), a.pool(), a.contractor())
 	})
 }
 
@@ -34,7 +34,12 @@ func (a *activity) pool() kit.Object {
 	default:
 		return nil
 	}
-	return kit.Card(kit.Row(10, kit.Badge(look.People, look.Accent, 32), kit.Para(text, kit.Body), action))
+	return offerCard(look.People, text, action)
+}
+
+// offerCard says how things stand, beside the button that changes it.
+func offerCard(glyph look.Glyph, text string, action *kit.Button) kit.Object {
+	return kit.Card(kit.Row(10, kit.Badge(glyph, look.Accent, 32), kit.Grow(kit.Prose(text, kit.Body)), action))
 }
 
 func (a *activity) claim() {
@@ -54,5 +59,35 @@ func (a *activity) release() {
 				"They are kept on this computer, and a notice says where.")))},
 		prepare: just(func() error { return d.engine.Release(d.app.ctx, a.id) }),
 		done:    d.saying(fmt.Sprintf(lang.L("Released: %s"), a.task.Title)),
+	})
+}
+
+// contractor is for a task that goes to an intermediary, is there, or has come back.
+func (a *activity) contractor() kit.Object {
+	switch t := a.task; {
+	case t.Intermediary == "":
+	case t.Job != "":
+		return offerCard(look.Send, advice(t.Note), button(lang.L("Take back…"), a.confirmTakeBack))
+	case t.State == lwe.Ready:
+		return offerCard(look.Send, fmt.Sprintf(lang.L("This task is for a contractor. Starting it sends its fields "+
+			"and files to the intermediary %s."), t.Intermediary),
+			button(lang.L("Do it myself"), func() { a.desk.do("", a.takeBack) }))
+	case t.State == lwe.Started:
+		return kit.Banner(look.Accent, advice(t.Note))
+	}
+	return nil
+}
+
+func (a *activity) takeBack() error {
+	_, err := a.desk.engine.TakeBack(a.desk.app.ctx, a.id)
+	return err
+}
+
+func (a *activity) confirmTakeBack() {
+	a.desk.app.ask(question{
+		title: lang.L("Take this task back?"), verb: lang.L("Take back"), danger: true,
+		body: []kit.Object{kit.Para(lang.L("You then do it yourself. Its job is removed from the intermediary, "+
+			"and a contractor's work on it is not used."), kit.Body)},
+		prepare: just(a.takeBack), done: a.desk.saying(""),
 	})
 }

@@ -51,7 +51,9 @@ func (a *App) fail(err error) {
 type question struct {
 	title, verb string
 	danger      bool
-	body        []kit.Object
+	// slow says that the work uses the network, so that nothing else should wait for it.
+	slow bool
+	body []kit.Object
 	// prepare reads the inputs, on the main goroutine, and returns the work.
 	prepare func() func() error
 	// done follows if the work succeeds. If it fails, the dialog stays and says why.
@@ -63,12 +65,16 @@ func (a *App) ask(q question) *kit.Dialog {
 	if q.danger {
 		kind = kit.Danger
 	}
+	run := inOrder[struct{}]
+	if q.slow {
+		run = fetch[struct{}]
+	}
 	var dialog *kit.Dialog
 	var main *kit.Button
 	main = kit.NewButton(kind, "", q.verb, func() {
 		work := q.prepare()
 		main.Disable()
-		inOrder(a.ctx, a, func() (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) {
+		run(a.ctx, a, func() (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) {
 			main.Enable()
 			switch {
 			case err == nil:

@@ -9,10 +9,10 @@ import (
 )
 
 // command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
-var command = regexp.MustCompile(`\blwe ([a-z]+)(?: (?:accept|invite|restore|import FILE|--[a-z]+|"[^"]*"|\S*@\S*\w|` +
-	`[0-9A-Z]{4,}\b))*`)
+var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|restore|import FILE|add \S+ URL|--[a-z]+|` +
+	`"[^"]*"|\S*@\S*\w|[0-9A-Z]{4,}\b))*`)
 
-var option = regexp.MustCompile(`, as in --role \S+|--ca FILE`)
+var option = regexp.MustCompile(`, as in --role \S+|--ca FILE|with --user\b|with --ca$`)
 
 // zoned matches a time as the engine words it, in the zone of a path.
 var zoned = regexp.MustCompile(`\b[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d \([+-]\d\d:\d\d\)`)
@@ -31,8 +31,13 @@ func localTimes(text string) string {
 // advice is the engine's words as a sentence, with each command that they recommend turned into its place in the app.
 func advice(text string) string {
 	text = option.ReplaceAllStringFunc(localTimes(text), func(found string) string {
-		if found == "--ca FILE" {
+		switch found {
+		case "--ca FILE":
 			return lang.L("it, under “User name, aliases, CA file”")
+		case "with --ca":
+			return lang.L("under “CA file”")
+		case "with --user":
+			return lang.L("under “User name”")
 		}
 		return ""
 	})
@@ -53,8 +58,10 @@ func placeOf(verb string) string {
 		return lang.L("the To do page")
 	case "threads", "status":
 		return lang.L("the My threads page")
-	case "start", "done", "claim", "release", "ask":
+	case "start", "done", "claim", "release", "ask", "show":
 		return lang.L("the task's page")
+	case "take-back":
+		return lang.L("“Take back” on the task's page")
 	case "signal":
 		return lang.L("“Signals” on the thread's page")
 	case "resend":
@@ -63,7 +70,7 @@ func placeOf(verb string) string {
 		return lang.L("“Resume”")
 	case "cancel":
 		return lang.L("“Cancel the thread”")
-	case "key", "login", "accounts", "agent", "staff":
+	case "key", "login", "accounts", "agent", "staff", "intermediary":
 		return lang.L("the Settings page")
 	case "sync":
 		return lang.L("“Sync now”")

@@ -18,14 +18,14 @@ type settings struct {
 	plain
 	desk                     *desk
 	accounts, checks, device *kit.Slot
-	staff                    *kit.Slot
+	staff, intermediaries    *kit.Slot
 	doctor                   *kit.Button
 	reloads                  []func()
 }
 
 func newSettings(d *desk) *settings {
 	s := &settings{desk: d, accounts: kit.NewSlot(), checks: kit.NewSlot(), device: kit.NewSlot()}
-	s.staff = kit.NewSlot()
+	s.staff, s.intermediaries = kit.NewSlot(), kit.NewSlot()
 	s.name, s.doctor = lang.L("Settings"), button(lang.L("Run Doctor"), s.runDoctor)
 	modes := []string{"", "light", "dark"}
 	themes := kit.NewSwitch(max(slices.Index(modes, d.app.theme), 0), func(i int) { d.app.setTheme(modes[i]) },
@@ -39,7 +39,7 @@ func newSettings(d *desk) *settings {
 				button(lang.L("Restore…"), s.restore)),
 			setting(lang.L("Change"), lang.L("Make a new key. Your contacts are told, and running threads go on."),
 				button(lang.L("Change…"), s.changeKey))),
-		kit.Section(lang.L("Who does the work"), nil, s.staff.Box),
+		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box),
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
 		kit.Section(lang.L("If something is wrong"), nil,
 			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor),
@@ -48,6 +48,7 @@ func newSettings(d *desk) *settings {
 	s.reloads = []func(){
 		reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice),
 		reloader(d.ctx, d.app, always(d.engine.Staff), s.showStaff),
+		reloader(d.ctx, d.app, always(d.engine.Intermediaries), s.showIntermediaries),
 	}
 	return s
 }

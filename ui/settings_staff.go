@@ -18,7 +18,7 @@ func (s *settings) showStaff(list lwe.StaffList, err error) {
 		return
 	}
 	s.staff.Show(list, func() kit.Object {
-		about := lang.L("Some paths find people in it, such as your manager. Import a CSV file with a column of addresses.")
+		about := lang.L("Some paths find people in it, such as your manager. Import it from a CSV file.")
 		if len(list.People) > 0 {
 			about = joined(fmt.Sprintf(lang.L("People: %d"), len(list.People)),
 				fmt.Sprintf(lang.L("imported %s"), moment(list.Imported)))

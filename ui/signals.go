@@ -17,7 +17,8 @@ import (
 func (v *threadView) signalList(signals []lwe.Signal) kit.Object {
 	awaited := filter(signals, func(s lwe.Signal) bool { return s.Awaited })
 	others := filter(signals, func(s lwe.Signal) bool { return !s.Awaited })
-	return kit.Section(lang.L("Signals"), nil, kit.Each(10, slices.Concat(awaited, others), func(s lwe.Signal) kit.Object {
+	signals = slices.Concat(awaited, others)
+	return kit.Section(lang.L("Signals"), nil, kit.Each(10, signals, func(s lwe.Signal) kit.Object {
 		kind, tone, about := kit.Plain, look.Neutral, lang.L("Nothing waits for it now")
 		if s.Awaited {
 			kind, tone, about = kit.Primary, look.Accent, lang.L("Awaited: raise it when you have the news")

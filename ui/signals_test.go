@@ -1,7 +1,8 @@
 package ui
 
 import (
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -168,12 +169,25 @@ activities:
 	s.presses("Release")
 	s.sees("offered to several people")
 	s.losesSightOf("Your comment")
-	if !slices.ContainsFunc(must(cy.Notices()), func(n lwe.Notice) bool { return strings.Contains(n.Text, "kept in") }) {
-		t.Fatal("no notice says where the edits are kept")
-	}
 	s.presses("Start")
 	if box := after[*kit.Entry](s, "Reply", 0); box.Text != "" {
 		t.Fatalf("the form still holds %q", box.Text)
+	}
+
+	s.types("Reply", "A second try")
+	s.presses("Release…")
+	s.presses("Release")
+	s.sees("offered to several people")
+	told := filter(must(cy.Notices()), func(n lwe.Notice) bool { return strings.Contains(n.Text, "kept in") })
+	if len(told) != 2 {
+		t.Fatalf("after two releases, %d notices say where the edits are kept", len(told))
+	}
+	var kept string
+	for _, file := range must(filepath.Glob(filepath.Join(cy.Home(), "kept", "*", "*.txt"))) {
+		kept += string(must(os.ReadFile(file)))
+	}
+	if !strings.Contains(kept, "Half an answ") || !strings.Contains(kept, "A second try") {
+		t.Fatalf("of two drafts, what is kept is %q", kept)
 	}
 }
 

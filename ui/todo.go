@@ -25,7 +25,7 @@ func newTodo(d *desk) *todo {
 	t.key = func(task lwe.Task) string { return task.ID }
 	t.open = func(task lwe.Task) page {
 		a := newActivity(d, task)
-		if task.ID == t.startOnSight && task.State == lwe.Ready {
+		if task.ID == t.startOnSight && task.State == lwe.Ready && task.Intermediary == "" {
 			t.startOnSight = ""
 			a.begin()
 		}

@@ -109,6 +109,9 @@ func taskStatus(t lwe.Task) kit.Status {
 	case lwe.Started:
 		return kit.Status{Text: lang.L("Started"), Tone: look.Accent}
 	}
+	if t.Job != "" {
+		return kit.Status{Text: lang.L("For a contractor"), Tone: look.Neutral}
+	}
 	return kit.Status{Text: lang.L("Blocked"), Tone: look.Neutral}
 }
 
