@@ -104,7 +104,10 @@ func (d *Desk) withdraw(work store.Work) error {
 	kept, failure := d.Space.Withdraw(asEdits(work), describeDraft(asEdits(work).Draft))
 	return d.home.Update(func(tx *home.Tx) error {
 		if kept != "" {
-			once := fmt.Sprint("kept ", work.Task, " ", tx.Now.UnixNano()) // a pool's task can be released again
+			once := "kept " + work.Task
+			if failure == nil { // this withdrawal is over, and a pool's task can be released again
+				once += fmt.Sprint(" ", tx.Now.UnixNano())
+			}
 			tx.Notify(store.Notice{Once: once, Thread: work.Thread, Problem: true, Text: fmt.Sprintf(
 				"A task has ended without some of your edits. They were not sent, and are kept in %s", kept)})
 		}
