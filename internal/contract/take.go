@@ -77,7 +77,7 @@ func (b Board) Take(ctx context.Context, t Ticket, folder string) (Job, error) {
 		// Servers refuse the loser of a race in several ways, and an answer can get lost, so only the result counts.
 		refusal := b.Move(ctx, Open.file(t.Job), Taken.file(t.name()))
 		if mine, err := b.Exists(ctx, Taken.file(t.name())); err != nil {
-			return Job{}, err
+			return Job{}, fmt.Errorf("%w; the job may be yours, so run the same command again", err)
 		} else if mine {
 			return b.unpackInto(ctx, t, folder)
 		}

@@ -83,8 +83,11 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 		}
 		if job.Started {
 			// What is in the folder is now in the history, so that withdrawing it loses nothing.
-			job.Work.Files, job.Work.Draft = w.recorded, store.Draft{}
+			job.Work.Files, job.Work.Draft, job.Work.Returned = w.recorded, store.Draft{}, false
 			tx.SaveWork(job.Work)
+		}
+		if err := clerk.CatchUp(tx, job.Line.Thread, job.Line.ID, job.Line.Holder); err != nil {
+			return err
 		}
 		return w.record(tx, job.Sheet, in, observe)
 	})

@@ -201,3 +201,17 @@ func (d *Desk) takeReturned(job *Job, files contract.Files, removed []string) er
 	}
 	return docpkg.CheckFileNames(slices.DeleteFunc(names, func(name string) bool { return name == "" }))
 }
+
+// asEdits has a contractor's result that no step records count as the holder's own edits, so that it is kept like them.
+func asEdits(work store.Work) store.Work {
+	if !work.Returned {
+		return work
+	}
+	work.Files = slices.DeleteFunc(slices.Clone(work.Files), func(f store.WorkFile) bool { return f.Content.Sum != f.Arrived })
+	returned := store.Draft{Fields: map[string]string{}}
+	for name, value := range work.Fields {
+		returned.Fields[name] = value.String()
+	}
+	work.Draft = onTopOf(returned, work.Draft)
+	return work
+}

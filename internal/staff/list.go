@@ -3,6 +3,7 @@ package staff
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -48,9 +49,12 @@ func Save(tx *home.Tx, list List) {
 // fold returns text without what people do not mean to tell apart: case, spacing, and the encoding of accents.
 func fold(text string) string { return strings.ToLower(tidy(text)) }
 
+// colourCode is what comes along with text that is copied from a terminal.
+var colourCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
 func tidy(text string) string {
-	return strings.Join(strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool {
-		return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff'
+	return strings.Join(strings.FieldsFunc(norm.NFC.String(colourCode.ReplaceAllString(text, "")), func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\u200b' || r == '\ufeff'
 	}), " ")
 }
 

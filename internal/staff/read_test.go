@@ -17,6 +17,7 @@ func savedLists() map[string]string {
 		"Name\tEmail\tSkills\tManager\r\nZoë Okafor\tzoe@example.org\tGo, Law\tBob Lee\r\nBob Lee\tbob@example.org\tlaw\t\r\n")
 	return map[string]string{
 		"plain":   plainList,
+		"padded":  strings.Replace(plainList, "\nBob Lee", "\n\x1b[32mBob Lee\x1b[0m\x00", 1),
 		"UTF-16":  wide,
 		"Windows": strings.NewReplacer("ë", "\xeb", "\n", "\r\n").Replace(plainList),
 		"titled":  "\ufeffsep=;\nStaff, 2026;;;\n;;;\n FULL NAME ;E-Mail Address;Skill;Reports to\n\nZoë Okafor;ZOE@example.org;Go, Law;Lee, Bob\nBob Lee;bob@example.org;law\n",
