@@ -60,7 +60,7 @@ func (t *Thread) Duties(person string) []Duty {
 		}
 	}
 	d.keepHoldersInformed()
-	if state := t.State(); person == t.owner && (state == Finished || state == Cancelled) {
+	if person == t.owner && t.State() != Running {
 		d.announceEnd()
 	}
 	return d.list()
@@ -233,7 +233,7 @@ func (c *cut) displacer(t *task) *node {
 	return nil
 }
 
-// announceEnd has the owner tell everyone who took part how the thread ended.
+// announceEnd has the owner tell everyone who took part how the thread ended, or that it has failed.
 func (d *duties) announceEnd() {
 	for _, held := range d.thread.opened {
 		if len(held.closers) > 0 || d.present.everOpen(held) {
