@@ -48,6 +48,24 @@ func (t *Thread) Chore(clerk Clerk) (step Step, found bool, next time.Time) {
 	return step, false, c.next
 }
 
+// Outstanding drafts the next letter or signal that the rules of a task have had cause for, and that its holder's client
+// has yet to send. The holder is about to close the task, after which no rule of it can act.
+func (t *Thread) Outstanding(id, holder string, values Values) (Step, bool) {
+	open := t.tasks[id]
+	c := &chores{Clerk: Clerk{Values: values, Started: func(string) bool { return true }}, thread: t, present: t.present()}
+	for i, rule := range open.rules() {
+		if rule.Do != model.Tell || rule.When == model.Due || c.present.runner(open, rule) != holder ||
+			!t.conditionHolds(open, rule, values) {
+			continue
+		}
+		c.Person = holder
+		if step, found := c.follow(open, i+1, rule); found {
+			return step, true
+		}
+	}
+	return Step{}, false
+}
+
 // HasChores reports whether the path has anything that a clerk acts on.
 func (t *Thread) HasChores() bool { return t.path != nil && t.path.hasChores }
 
@@ -155,13 +173,21 @@ func (c *chores) rule(t *task) (Step, bool) {
 			!c.thread.conditionHolds(t, rule, c.Values) {
 			continue
 		}
-		for _, occasion := range c.occasions(t, i+1, rule) {
-			if c.present.fired(t, occasion) {
-				continue
-			}
-			if step, found := c.act(t, rule, occasion); found {
-				return step, true
-			}
+		if step, found := c.follow(t, i+1, rule); found {
+			return step, true
+		}
+	}
+	return Step{}, false
+}
+
+// follow acts on the first occasion of a rule on which it has not acted yet.
+func (c *chores) follow(t *task, number int, rule model.Rule) (Step, bool) {
+	for _, occasion := range c.occasions(t, number, rule) {
+		if c.present.fired(t, occasion) {
+			continue
+		}
+		if step, found := c.act(t, rule, occasion); found {
+			return step, true
 		}
 	}
 	return Step{}, false

@@ -128,11 +128,14 @@ func (t *Thread) forgiven(steps ...*node) bool {
 }
 
 // reliedOn reports whether any step was built on the loser: it completes a task that the loser opened, uses its
-// arrival, or closes a round on the strength of the loser alone.
+// arrival, heeds its signal, or closes a round on the strength of the loser alone.
 func (t *Thread) reliedOn(loser, winner *node) bool {
 	return slices.ContainsFunc(t.nodes, func(n *node) bool {
-		if n.task == nil || !n.ancestry.has(loser.index) {
+		if n == loser || !n.ancestry.has(loser.index) {
 			return false
+		}
+		if heeds := t.heeds(n, loser, winner); heeds || n.task == nil {
+			return heeds
 		}
 		if n.task.opener == loser || slices.ContainsFunc(n.used, func(a *arrival) bool { return a.from == loser }) {
 			return true

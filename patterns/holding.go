@@ -67,10 +67,24 @@ func (c *cut) eligible(t *task, person string) bool {
 			}
 		}
 	}
-	return t.view.activity.Each != model.EachPerson || !slices.ContainsFunc(t.opener.opens, func(sibling *task) bool {
-		return sibling != t && sibling.view.node == t.view.node &&
-			(sibling.holder == person || slices.Contains(c.holders(sibling), person))
+	own := t.beforeErrands()
+	return t.view.activity.Each != model.EachPerson || !slices.ContainsFunc(c.thread.opened, func(other *task) bool {
+		sibling := other.beforeErrands()
+		if sibling == own || sibling.opener != own.opener || sibling.view.node != t.view.node || other.onErrand() {
+			return false
+		}
+		// Whoever has once had a task may have completed it, unknown to the others.
+		return sibling.holder == person ||
+			slices.ContainsFunc(other.moves, func(n *node) bool { return c.steps.has(n.index) && n.step.Holder == person })
 	})
+}
+
+// beforeErrands returns the task as it was before its holder asked anyone.
+func (t *task) beforeErrands() *task {
+	for t.errands != nil {
+		t = t.opener.task
+	}
+	return t
 }
 
 // standIn returns to whom a rule that reassigns to the role gives the task, or "".
@@ -158,14 +172,16 @@ func (c *cut) inLock(t *task) bool {
 	return slices.ContainsFunc(t.acts, func(n *node) bool { return n.step.Kind == KindGrant && c.steps.has(n.index) })
 }
 
-// lockedBy returns the open task that is in the same lock, or nil.
-func (c *cut) lockedBy(t *task) *task {
+// lockedBy returns the open task that is in the same lock, or nil. Two of the owner's devices, or a second completion,
+// can let in two; the later then waits again.
+func (c *cut) lockedBy(t *task) (inside *task) {
 	for _, other := range c.thread.opened {
-		if other.view.activity.Lock == t.view.activity.Lock && c.live(other) && c.inLock(other) {
-			return other
+		if other.view.activity.Lock == t.view.activity.Lock && c.live(other) && c.inLock(other) &&
+			(inside == nil || compareTasks(other, inside) < 0) {
+			inside = other
 		}
 	}
-	return nil
+	return inside
 }
 
 // mayEnter reports whether the task waits for nothing but its lock, and that is free.

@@ -175,7 +175,7 @@ func (c *cut) holdUp(t *task) string {
 		return "it waits for " + strings.Join(awaited, ", or for ")
 	case !c.milestoneReached(t):
 		return "it waits for " + c.describeSignal(activity.After)
-	case activity.Lock == "" || c.inLock(t):
+	case activity.Lock == "" || c.lockedBy(t) == t:
 		return ""
 	}
 	if other := c.lockedBy(t); other != nil {
@@ -199,15 +199,20 @@ func (c *cut) describeSignal(signal string) string {
 }
 
 // unheard returns the raisings of a signal that a choice has not used yet. Each person, and each item, at one choice
-// hears every raising once.
+// hears every raising once; what they have used is gone, too, for whoever has the choice on a later turn of a loop.
 func (c *cut) unheard(t *task, signal string) []*node {
 	return slices.DeleteFunc(c.raisings(t, signal), func(raising *node) bool {
 		return slices.ContainsFunc(c.thread.opened, func(other *task) bool {
-			if other.view != t.view || other.holder != t.holder {
+			if other.view != t.view {
 				return false
 			}
 			pick := c.winner(other)
-			return pick != nil && pick.step.About == raising.id && pick.step.Outcome == signal
+			if pick == nil || pick.step.Kind != KindPick || pick.step.Outcome != signal ||
+				other.holder != t.holder && !t.opener.ancestry.has(pick.index) {
+				return false
+			}
+			used := c.thread.byID[pick.step.About]
+			return used != nil && used.repeats(raising)
 		})
 	})
 }
@@ -222,6 +227,28 @@ func (c *cut) mayPick(t *task, step Step) error {
 		}
 	}
 	return errors.New("it acts on a signal that nobody had raised, or that was used up")
+}
+
+// repeats reports whether two steps do the same thing, as two devices may: they close one task, or follow one of its
+// rules on one occasion.
+func (n *node) repeats(other *node) bool {
+	return n == other || n.step.Task != "" && n.step.Task == other.step.Task && (n.task != nil && other.task != nil ||
+		n.step.Rule == other.step.Rule && n.step.About == other.step.About && n.step.Repeat == other.step.Repeat)
+}
+
+// heeds reports whether the step acts on a signal or a cancel signal that the loser sent and the winner does not.
+func (t *Thread) heeds(n, loser, winner *node) bool {
+	of := cmp.Or(n.task, n.subject)
+	if n.step.Kind == KindWithdraw {
+		target := t.path.graph.Index[of.view.activity.Seen().Name]
+		return n.step.About == loser.id && !slices.Contains(winner.way.cancels, target)
+	}
+	return of != nil && slices.ContainsFunc(loser.way.signals, func(signal string) bool {
+		return !slices.Contains(winner.way.signals, signal) &&
+			(n.step.About == loser.id && listens(of.view.activity, signal) ||
+				n.step.Kind == KindComplete && of.view.activity.After == signal &&
+					len(t.present().raisings(of, signal)) == 0)
+	})
 }
 
 // names returns the roles that a raising names.

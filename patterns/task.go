@@ -48,6 +48,8 @@ type Task struct {
 	Ready, Short bool
 	// Blocked says why nobody may work on it for now, or what a choice waits for.
 	Blocked string
+	// Cancelled says that a cancel signal binds it, which its holder's client has yet to grant.
+	Cancelled bool
 }
 
 // Outcome returns the task's outcome that was typed, whatever its case. It may be left out where there is only one.
@@ -160,6 +162,7 @@ func (t *Thread) describe(open *task, blocked string) Task {
 		External: activity.External, MayAsk: activity.Ask, Choice: open.waits(), Opened: open.opener.step.At, Need: 1, Ready: true,
 		Blocked: cmp.Or(blocked, present.cancelledBy(open), present.holdUp(open)),
 	}
+	described.Cancelled = len(present.cancellers(open)) > 0
 	open.errands.describe(&described)
 	if open.round == nil {
 		described.Arrivals = []Arrival{open.opener.arrival("")}

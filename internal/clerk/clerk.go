@@ -21,7 +21,9 @@ const (
 func resting(thread string) string { return "resting " + thread }
 
 // next returns the next chore of any of the person's addresses, or when there will be one. A stranger's thread has none.
-func next(tx *home.Tx, t *patterns.Thread, informed bool) (step patterns.Step, found bool, wake time.Time) {
+func next(
+	tx *home.Tx, t *patterns.Thread, automatic, informed bool,
+) (step patterns.Step, found bool, wake time.Time) {
 	if !t.HasChores() || !tx.Engaged(t) {
 		return step, false, wake
 	}
@@ -30,14 +32,14 @@ func next(tx *home.Tx, t *patterns.Thread, informed bool) (step patterns.Step, f
 	}
 	for _, me := range tx.Addresses() {
 		step, found, at := t.Chore(patterns.Clerk{
-			Person: me, Now: tx.Now, Values: tx.Values(t.ID()), Automatic: tx.AutomaticHere(), Informed: informed,
+			Person: me, Now: tx.Now, Values: tx.Values(t.ID()), Automatic: automatic, Informed: informed,
 			Started: func(task string) bool {
 				_, started := tx.Work(task)
 				return started
 			},
 		})
 		if found {
-			return step, true, tx.Now
+			return step, true, time.Unix(1, 0) // at once, even if the clock is then set back
 		}
 		wake = earlier(wake, at)
 	}
@@ -54,8 +56,8 @@ func earlier(a, b time.Time) time.Time {
 // Schedule notes when the thread next has a chore.
 func Schedule(tx *home.Tx, t *patterns.Thread) {
 	if t.HasChores() {
-		_, _, wake := next(tx, t, false)
-		tx.SetAlarm(t.ID(), store.ForChores, wake)
+		_, _, wake := next(tx, t, tx.AutomaticHere(), false)
+		tx.SetAlarm(t.ID(), store.ForChores, earlier(wake, watch(tx, t, false)))
 	}
 }
 
@@ -71,12 +73,28 @@ func Run(h *home.Home, informed bool) (done int, err error) {
 	return done, err
 }
 
+// CatchUp sends the letters and signals that the rules of a task still owe, before its holder closes it. They may do
+// that before any round has run, or on a device that does nothing automatic.
+func CatchUp(tx *home.Tx, thread, task, holder string) error {
+	for range maxChores {
+		step, found := tx.Thread(thread).Outstanding(task, holder, tx.Values(thread))
+		if !found {
+			break
+		}
+		if _, err := Record(tx, step, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func runThread(tx *home.Tx, thread string, informed bool) (int, error) {
 	t := tx.Thread(thread)
 	defer func() { Schedule(tx, t) }()
 	for done := range maxChores + len(t.Tasks()) {
-		step, found, _ := next(tx, t, informed)
+		step, found, _ := next(tx, t, tx.AutomaticHere(), informed)
 		if !found {
+			watch(tx, t, informed)
 			return done, nil
 		}
 		var err error

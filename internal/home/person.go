@@ -163,8 +163,15 @@ func (tx *Tx) ClaimAutomatic(insist bool) {
 	tx.TouchTodo()
 }
 
-// TouchTodo touches the threads in which the person has a task.
+// TouchTodo touches the threads in which the person has a task, or their client may have a chore.
 func (tx *Tx) TouchTodo() {
+	for _, thread := range tx.Summaries() {
+		if slices.ContainsFunc(thread.Open, func(open store.OpenTask) bool {
+			return open.Choice && tx.Mine(open.Holder) || tx.Mine(thread.Owner)
+		}) {
+			tx.Touch(thread.Thread)
+		}
+	}
 	for _, task := range tx.Todo() {
 		tx.Touch(task.Thread)
 	}
