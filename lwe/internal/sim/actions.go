@@ -24,6 +24,8 @@ func actions() []action {
 		{12, "", func(d *device) { d.w.wait(d.w.upTo(pick(d.w, 30*time.Minute, 5*time.Hour, 5*time.Hour, 4*day))) }},
 		{6, "", func(d *device) { d.attend() }},
 		{1, "", startAnother},
+		{6, "", raiseAny},
+		{12, "", movePooled},
 		{3, outage, goDown},
 		{2, renumbered, renumber},
 		{2, rescanned, func(d *device) { d.command("rescans the mailbox", func() error { return d.engine.Rescan() }) }},

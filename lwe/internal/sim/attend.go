@@ -25,6 +25,7 @@ func remedies() []remedy {
 		{"lwe resend", (*device).resend},
 		{"lwe key restore", (*device).restoreKey},
 		{"lwe contacts accept", (*device).acceptKeys},
+		{"lwe agent --automatic", func(d *device, _ lwe.Notice) { d.takeOver() }},
 	}
 }
 
@@ -52,6 +53,7 @@ func (d *device) attend() {
 		if listed.Owned && listed.State == patterns.Failed {
 			d.steer(d.w.thread(listed.ID), "resumes", (*lwe.Engine).Resume)
 		}
+		d.raiseAwaited(listed)
 	}
 }
 
@@ -69,8 +71,14 @@ func (d *device) followNote(task lwe.Task) {
 			_, err := d.engine.Task(task.ID)
 			return err
 		})
-	case strings.Contains(task.Note, "lwe agent --automatic") &&
-		!slices.ContainsFunc(d.inUse(), (*device).runsAutomatic):
+	case strings.Contains(task.Note, "lwe agent --automatic"):
+		d.takeOver()
+	}
+}
+
+// takeOver has the device run what is automatic, if the person has no other that does.
+func (d *device) takeOver() {
+	if !slices.ContainsFunc(d.inUse(), (*device).runsAutomatic) {
 		d.insist("takes over what is automatic", func() error { return d.engine.RunAutomaticHere() })
 	}
 }
@@ -114,6 +122,9 @@ func (d *device) acceptKeys(notice lwe.Notice) {
 func (d *device) threads() []lwe.Thread {
 	threads, err := d.engine.Threads()
 	d.w.must(err, "listing the threads of "+d.name)
+	for _, listed := range threads {
+		d.w.thread(listed.ID).watchLocks(d, listed)
+	}
 	return threads
 }
 
@@ -148,7 +159,7 @@ func (w *World) calmDown() {
 	for _, p := range w.people {
 		p.server.downUntil = time.Time{}
 	}
-	end := w.now.Add(patience)
+	end, closed := w.now.Add(patience), 0
 	for pause := 25 * time.Minute; w.violation == nil; {
 		if w.bustle() {
 			pause = 25 * time.Minute
@@ -158,7 +169,11 @@ func (w *World) calmDown() {
 			return
 		}
 		if unrest != nil && w.now.After(end) {
-			w.breaks(unrest.Promise, "%v after the last fault, %s", patience, unrest.Detail)
+			// Between clocks that are far apart, each timer of a path can take most of that time.
+			before := closed
+			if closed, end = w.tasksClosed(), w.now.Add(patience); closed == before || w.now.Sub(w.began) > 8*patience {
+				w.breaks(unrest.Promise, "%v after the last task, %s", patience, unrest.Detail)
+			}
 		}
 		w.wait(pause)
 		if pause = min(5*pause, 8*day); pause > day {
@@ -167,6 +182,13 @@ func (w *World) calmDown() {
 			}
 		}
 	}
+}
+
+func (w *World) tasksClosed() (closed int) {
+	for _, t := range w.threads {
+		closed += len(where(t.referee().steps(t.id), step.closes))
+	}
+	return closed
 }
 
 // bustle lets all happen that needs no time to pass, and reports whether anyone had a task to do.

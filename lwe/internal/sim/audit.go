@@ -29,17 +29,24 @@ func (w *World) audit(t *thread) {
 	}
 	status, err := t.referee().engine.Status(t.short)
 	w.must(err, "asking the owner for the status")
+	h := t.history(status)
+	w.log("", "%s is %s", t.short, story(status))
+	for _, check := range []func(){
+		h.checkHonest, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews, h.checkMilestones,
+		h.checkChoices, h.checkLocks, h.checkVotes,
+	} {
+		check()
+	}
+}
+
+func (t *thread) history(status lwe.Status) *history {
 	h := &history{thread: t, status: status, steps: t.referee().steps(t.id), counts: map[string]bool{}}
 	for _, s := range h.steps {
 		h.counts[s.id] = slices.ContainsFunc(status.Steps, func(shown lwe.Step) bool {
 			return shown.ID == home.Short(s.id) && !slices.Contains(shown.Marks, "does not count")
 		})
 	}
-	w.log("", "%s is %s", t.short, story(status))
-	checks := []func(){h.checkHonest, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews}
-	for _, check := range checks {
-		check()
-	}
+	return h
 }
 
 // checkHonest finds false accusations: nobody here breaks a rule.
@@ -51,30 +58,28 @@ func (h *history) checkHonest() {
 		if s.Failure == patterns.FailureDispute {
 			h.w.breaks(Works, "%s has disputed a step: %s", s.By, s.Reason)
 		}
-		if s.Kind == patterns.KindElse {
-			h.w.seen["else"]++
-		}
+		h.w.seen["step: "+string(s.Kind)]++
 	}
 }
 
 func (h *history) checkOnce() {
-	for _, s := range h.steps {
-		rivals := where(h.steps,
-			func(other step) bool { return other.Task == s.Task && other.id != s.id && s.Task != "" })
+	closers := where(h.steps, step.closes)
+	for _, s := range closers {
+		rivals := where(closers, func(other step) bool { return other.Task == s.Task && other.id != s.id })
 		if len(rivals) == 0 {
 			continue
 		}
 		h.w.seen["second completion"]++
 		// A merger opens again if an arrival that it used has lost.
-		alike := where(rivals, func(other step) bool { return slices.Equal(other.Used, s.Used) })
+		alike := where(rivals, func(other step) bool { return other.By == s.By && slices.Equal(other.Used, s.Used) })
 		won := slices.ContainsFunc(rivals, func(other step) bool { return h.counts[other.id] })
-		followed := slices.ContainsFunc(h.steps, func(later step) bool { return slices.Contains(later.causes(), s.id) })
+		followed := slices.ContainsFunc(closers, func(later step) bool { return slices.Contains(later.causes(), s.id) })
 		switch {
 		case len(alike) >= len(h.w.person(s.By).devices):
 			h.w.breaks(Once, "%s has completed %s more often than they have had devices", s.By, home.Short(s.Task))
 		case won && h.counts[s.id]:
 			h.w.breaks(Once, "two completions of %s count", home.Short(s.Task))
-		case won && followed && !h.cancelled && !slices.Contains(h.failures, patterns.FailureConflict):
+		case won && followed && h.unseen():
 			h.w.breaks(Once, "work was built on %s, which lost, and the owner was shown no conflict", home.Short(s.id))
 		}
 	}
@@ -82,9 +87,13 @@ func (h *history) checkOnce() {
 
 // checkTurns needs no notion of a task: in a generated path, only "again" has anything done a second time.
 func (h *history) checkTurns() {
-	allowed := 1 + len(where(h.status.History, func(s lwe.Step) bool { return s.Outcome == again }))
+	allowed := 1 + len(where(h.steps, func(s step) bool { return h.counts[s.id] && strings.HasPrefix(s.Outcome, again) }))
 	done := map[string]int{}
+	completions := h.completions()
 	for _, s := range h.status.History {
+		if !slices.ContainsFunc(completions, func(c step) bool { return home.Short(c.id) == s.ID }) {
+			continue
+		}
 		what := s.Activity + " " + s.Item + " of " + s.By
 		if done[what]++; done[what] > allowed {
 			h.w.breaks(Once, "%s was completed %d times, and the document went back %d times", what, done[what],
@@ -181,7 +190,7 @@ func (h *history) checkViews() {
 		}
 		for _, part := range parts() {
 			if slices.ContainsFunc(h.activities, func(a *activity) bool {
-				return slices.Contains(h.cast[a.by], d.address) && slices.Contains(a.read, part)
+				return (a.open || a.asks || slices.Contains(h.cast[a.by], d.address)) && slices.Contains(a.read, part)
 			}) {
 				continue
 			}

@@ -54,6 +54,8 @@ type device struct {
 	// attended says that, since the faults stopped, the person has looked at it and found no task.
 	attended bool
 	work     map[string]*work
+	// sending is the letter that the call under way has sent last.
+	sending *letter
 }
 
 // crash unwinds an engine from wherever it was.
@@ -171,6 +173,7 @@ func (d *device) mayCrash() {
 func (d *device) call(what string, do func() error) (done bool) {
 	w := d.w
 	w.log(d.name, "%s", what)
+	d.sending = nil
 	if w.chance(w.odds[crashed]) {
 		d.fuse = w.between(1, pick(w, 8, 40))
 	}
@@ -179,6 +182,7 @@ func (d *device) call(what string, do func() error) (done bool) {
 			_ = recover()
 			w.log(d.name, "  %s", crashed)
 			w.seen[string(crashed)]++
+			d.doubtLetter()
 			d.restart()
 		}
 	}()
@@ -219,6 +223,14 @@ func (w *World) devices() []*device {
 	var devices []*device
 	for _, p := range w.people {
 		devices = append(devices, p.inUse()...)
+	}
+	return devices
+}
+
+func (w *World) everyDevice() []*device {
+	var devices []*device
+	for _, p := range w.people {
+		devices = append(devices, p.devices...)
 	}
 	return devices
 }

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +35,15 @@ type activity struct {
 	read, edit []string
 	auto       bool
 	// keys holds the rest, as "key: value".
-	keys []string
+	keys  []string
+	rules []rule
+	// after is its milestone. A completion raises the signal raises, and sends the letter with the subject letter.
+	after, lock, raises, letter string
+	// asks says that its holder may ask others first, and open that anyone may come to hold it.
+	asks, open bool
+	// folder is the path that it runs as a subflow, and inside the activity of whose subflow it is.
+	folder string
+	inside *activity
 }
 
 // blueprint is a generated path.
@@ -44,9 +51,12 @@ type blueprint struct {
 	w          *World
 	activities []*activity
 	// cast holds the people of each role but the starter's.
-	cast                  map[string][]string
-	starter, owner        string
-	confidential, hasScan bool
+	cast map[string][]string
+	// needed holds the roles that signals, rules and letters name.
+	needed                          map[string]bool
+	signals                         []*signal
+	starter, owner                  string
+	confidential, hasScan, inherits bool
 }
 
 // shape adds a piece of a path of about size activities that leads on to next, and returns its first activity.
@@ -65,13 +75,24 @@ func shapes() []shape {
 		{"splitter", 8, 4, (*blueprint).splitter},
 		{"each", 3, 2, (*blueprint).each},
 		{"side branch", 1, 2, (*blueprint).sideBranch},
+		{"milestone", 1, 1, (*blueprint).milestone},
+		{"await", 2, 1, (*blueprint).await},
+		{"coupled", 2, 3, (*blueprint).coupled},
+		{"cancelling", 3, 4, (*blueprint).cancelling},
+		{"lock", 2, 4, (*blueprint).locked},
+		{"rules", 3, 1, (*blueprint).ruled},
+		{"not_before", 1, 1, (*blueprint).embargo},
+		{"notify", 1, 1, (*blueprint).letter},
+		{"pool", 1, 1, (*blueprint).pool},
+		{"asking", 1, 1, (*blueprint).asking},
+		{"subflow", 2, 2, (*blueprint).subflow},
 	}
 }
 
 func (w *World) generate(starter *person, size int) *blueprint {
 	b := &blueprint{
 		w: w, cast: map[string][]string{}, starter: starter.address, owner: starter.address, confidential: w.chance(20),
-		hasScan: w.chance(15),
+		hasScan: w.chance(15), inherits: w.chance(15), needed: map[string]bool{},
 	}
 	first := &activity{name: "begin", by: "starter", read: parts(), edit: []string{amount, remarks, terms, "items"}}
 	b.activities = append(b.activities, first)
@@ -90,11 +111,11 @@ func (w *World) generate(starter *person, size int) *blueprint {
 func (b *blueprint) piece(size int, next string) string {
 	var possible []shape
 	for _, s := range shapes() {
-		if size >= s.least {
+		if size >= s.least && (s.least > 1 || size <= 2) {
 			possible = append(possible, slices.Repeat([]shape{s}, s.weight)...)
 		}
 	}
-	if len(possible) == 0 {
+	if size == 1 && b.w.chance(45) {
 		return b.single(next)
 	}
 	s := pick(b.w, possible...)
@@ -206,9 +227,9 @@ func (b *blueprint) splitter(size int, next string) string {
 func (b *blueprint) each(_ int, next string) string {
 	w, merger := b.w, b.add("collect")
 	from, a := len(b.activities), b.add("assess")
-	a.by = a.name + "_panel"
-	for _, i := range w.random.Perm(len(w.people))[:w.between(2, 3)] {
-		b.cast[a.by] = append(b.cast[a.by], w.people[i].address)
+	a.by = b.group(a.name+"_panel", w.between(2, 3))
+	if w.chance(40) {
+		b.deputise(a)
 	}
 	a.edit = append(where(a.edit, isFile), a.name+"_score") // a field that it edits can be edited nowhere else
 	a.read = append(a.read, "items")
@@ -239,59 +260,4 @@ func (b *blueprint) merger(a *activity, from, count int, next string) {
 
 func (b *blueprint) activity(name string) *activity {
 	return b.activities[slices.IndexFunc(b.activities, func(a *activity) bool { return a.name == name })]
-}
-
-// roles returns those that are in use.
-func (b *blueprint) roles() map[string][]string {
-	roles := maps.Clone(b.cast)
-	maps.DeleteFunc(roles, func(role string, _ []string) bool {
-		return role != "owner" && !slices.ContainsFunc(b.activities, func(a *activity) bool { return a.by == role })
-	})
-	return roles
-}
-
-func (b *blueprint) yaml() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "name: Generated\nconfidential: %t\n", b.confidential)
-	if b.cast["owner"] != nil {
-		text.WriteString("owner: owner\n")
-	}
-	text.WriteString("roles:\n  starter: starter\n")
-	roles := b.roles()
-	for _, role := range slices.Sorted(maps.Keys(roles)) {
-		fmt.Fprintf(&text, "  %s: {many: %t}\n", role, len(roles[role]) > 1)
-	}
-	text.WriteString("fields:\n  amount: number\n  items: {type: list}\n" +
-		"  remarks: {type: text, multiline: true}\n  terms: {type: text, multiline: true}\n")
-	for _, a := range b.activities {
-		if slices.Contains(a.edit, a.name+"_score") {
-			fmt.Fprintf(&text, "  %s_score: number\n", a.name)
-		}
-	}
-	text.WriteString("activities:\n")
-	for _, a := range b.activities {
-		fmt.Fprintf(&text, "  %s: {%s}\n", a.name, strings.Join(a.yaml(), ", "))
-	}
-	return text.String()
-}
-
-func (a *activity) yaml() []string {
-	list := func(names []string) string {
-		return "[" + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ") + "]"
-	}
-	keys := append([]string{"by: " + a.by}, a.keys...)
-	if a.auto {
-		keys = append(keys, "auto: true")
-	}
-	if a.narrow() {
-		keys = append(keys, "read: "+list(append([]string{"comments"}, a.read...)))
-	}
-	if len(a.edit) > 0 {
-		keys = append(keys, "edit: "+list(a.edit))
-	}
-	return keys
-}
-
-func (a *activity) narrow() bool {
-	return slices.ContainsFunc(parts(), func(part string) bool { return !slices.Contains(a.read, part) })
 }

@@ -44,7 +44,12 @@ func (s submitter) Send(_ context.Context, _, to string, raw []byte) error {
 		return err
 	}
 	w, recipient := s.w, s.w.person(to)
-	if refusal := s.refusal(raw); refusal != nil {
+	s.sending = w.letterIn(raw)
+	refusal := s.refusal(raw)
+	if l := s.sending; l != nil {
+		l.taken, l.gone = refusal == nil, l.gone || refusal == nil || refusal.Verdict == outbox.Never
+	}
+	if refusal != nil {
 		w.log(s.name, "  is refused a mail to %s: %s", recipient.name, refusal.Said)
 		return refusal
 	}
@@ -53,7 +58,11 @@ func (s submitter) Send(_ context.Context, _, to string, raw []byte) error {
 	w.seen["mail"]++
 	fate := w.carry(label, s.person, recipient, raw)
 	w.log(s.name, "  sends %s to %s, %d KB: %s %v", label, recipient.name, len(raw)>>10, field(raw, "Subject"), fate)
-	return s.answer()
+	err := s.answer()
+	if err != nil {
+		s.doubtLetter()
+	}
+	return err
 }
 
 func (s submitter) refusal(raw []byte) *outbox.Refusal {

@@ -42,6 +42,15 @@ func tamper(d *device, change func(*store.Tx, *thread)) {
 	}), "tampering")
 }
 
+// pretend changes the simulator's record of every activity, so that the engines seem to ignore what the path says.
+func pretend(d *device, change func(*activity)) {
+	for _, t := range d.w.threads {
+		for _, a := range t.activities {
+			change(a)
+		}
+	}
+}
+
 func makeUpReceipts(d *device) {
 	tamper(d, func(tx *store.Tx, t *thread) {
 		for _, link := range tx.Links(t.id) {
@@ -91,6 +100,20 @@ func TestSabotageIsFound(t *testing.T) {
 					d.w.must(os.WriteFile(file, []byte(blankText), 0o600), "wiping")
 				}
 			}
+		}},
+		{"a client knows nothing of a milestone", Waits, func(d *device) {
+			pretend(d, func(a *activity) { a.after = "approved" })
+		}},
+		{"a client knows nothing of a lock", Waits, func(d *device) { pretend(d, func(a *activity) { a.lock = "all" }) }},
+		{"a client drops its letters", Letters, func(d *device) {
+			for _, task := range where(d.todo(), d.needsPerson) {
+				d.complete(task)
+			}
+			tamper(d, func(tx *store.Tx, _ *thread) {
+				for _, l := range where(tx.UnsentLetters(), func(l store.Letter) bool { return l.Plain }) {
+					tx.RemoveLetter(l)
+				}
+			})
 		}},
 		{"a client shows another value", Agree, swapRemarks},
 		{"a part reaches someone who may not read it", Private, func(d *device) {

@@ -27,6 +27,10 @@ type thread struct {
 	works []*work
 	// turnsLeft bounds how often people send the document back.
 	turnsLeft int
+	// asksLeft bounds how often they ask others first.
+	asksLeft int
+	// answered holds the waits for a signal that the starter has dealt with.
+	answered map[string]bool
 	// failures holds the names of those that the owner was shown.
 	failures  []string
 	cancelled bool
@@ -101,12 +105,11 @@ func (w *World) thread(short string) *thread {
 }
 
 func (t *thread) load() *lwe.Path {
-	w, yaml := t.w, t.yaml()
-	folder := fstest.MapFS{
-		"path.yaml": {Data: []byte(yaml)},
-		notes:       {Data: []byte(blankText)},
-		annex:       {Data: []byte(blankText)},
+	w, folder, yaml := t.w, t.folders(), ""
+	for _, name := range slices.Sorted(maps.Keys(folder)) {
+		yaml += fmt.Sprintf("# %s\n%s", name, folder[name].Data)
 	}
+	folder[notes], folder[annex] = &fstest.MapFile{Data: []byte(blankText)}, &fstest.MapFile{Data: []byte(blankText)}
 	if t.padding = "\x00"; t.hasScan {
 		w.seen["large file"]++
 		size := w.between(130_000, 170_000)
@@ -129,7 +132,9 @@ func (t *thread) load() *lwe.Path {
 }
 
 func (w *World) startThread(d *device, size int) {
-	t := &thread{blueprint: w.generate(d.person, size), turnsLeft: w.between(1, 2)}
+	t := &thread{
+		blueprint: w.generate(d.person, size), turnsLeft: w.between(1, 2), asksLeft: 2, answered: map[string]bool{},
+	}
 	path := t.load()
 	if path == nil {
 		return

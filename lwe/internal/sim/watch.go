@@ -113,6 +113,9 @@ func (t *thread) unrest() *Violation {
 			return unrest
 		}
 	}
+	if unrest := t.history(truth).lettersOwed(); unrest != nil {
+		return unrest
+	}
 	return t.lackingParts()
 }
 

@@ -150,7 +150,7 @@ func (k *work) editFile(t *thread, file lwe.File) {
 	if file.Change == "merged" {
 		w.seen["merged file"]++
 	}
-	edits := slices.Contains(t.activity(k.task.Activity).edit, part)
+	edits := file.Editable && slices.Contains(t.activity(k.task.Activity).edit, part)
 	if edits {
 		text = k.edit(part, text)
 	}
@@ -216,21 +216,24 @@ func (d *device) complete(task lwe.Task) {
 		in = k.input
 	}
 	if k.saw != nil {
-		if in.Outcome = t.decide(k.page.Outcomes); w.chance(20) {
+		if in.Errands = k.errands(t); in.Errands == nil {
+			in.Outcome = t.decide(k.page.Outcomes)
+		}
+		if w.chance(20) {
 			in.Comment = fmt.Sprint("comment ", w.next())
 		}
 	}
 	var handover lwe.Handover
 	had := len(d.steps(t.id))
 	done := d.call(
-		fmt.Sprintf("completes %s %s of %s %s", task.Activity, task.ID, task.Thread, in.Outcome),
+		fmt.Sprintf("completes %s %s of %s %s %v", task.Activity, task.ID, task.Thread, in.Outcome, in.Errands),
 		func() (err error) {
 			handover, err = d.engine.Done(context.Background(), task.ID, in)
 			return err
 		},
 	)
 	// After a crash, only the store can tell whether the step was recorded.
-	switch added := d.steps(t.id)[had:]; {
+	switch added := where(d.steps(t.id)[had:], step.closes); {
 	case len(added) > 0:
 		deed := &deed{step: added[0].id, on: d, work: k}
 		delete(d.work, task.ID)

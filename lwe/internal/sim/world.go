@@ -24,6 +24,7 @@ type World struct {
 	people  []*person
 	post    []posted
 	threads []*thread
+	letters []*letter
 	// serial numbers mails and edits.
 	serial int
 
@@ -48,6 +49,8 @@ const (
 	Works     Promise = "the engine refuses nothing that is allowed"
 	Ends      Promise = "every thread ends"
 	Once      Promise = "no task takes effect twice"
+	Waits     Promise = "a task waits for its milestone and its turn"
+	Letters   Promise = "each letter goes once"
 	Agree     Promise = "all clients agree"
 	StepsKept Promise = "no step vanishes"
 	EditsKept Promise = "no edit vanishes"
@@ -67,13 +70,13 @@ func New(seed uint64, dir string) *World {
 }
 
 // Run plays the schedule, and returns the first promise that was broken, or nil.
-func (w *World) Run() (broken *Violation) {
+func (w *World) Run() (violation *Violation) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			w.breaks(Works, "panic: %v\n%s", cause, debug.Stack())
 		}
 		w.close()
-		broken = w.violation
+		violation = w.violation
 	}()
 	w.populate()
 	w.chooseFaults()
@@ -123,9 +126,13 @@ func (w *World) log(who, format string, args ...any) {
 	fmt.Fprintf(&w.trace, "%3dd %s %-5s %s\n", at/day, time.Time{}.Add(at).Format(time.TimeOnly), who, text)
 }
 
+func broken(promise Promise, format string, args ...any) *Violation {
+	return &Violation{promise, fmt.Sprintf(format, args...)}
+}
+
 func (w *World) breaks(promise Promise, format string, args ...any) {
 	if w.violation == nil {
-		w.violation = &Violation{promise, fmt.Sprintf(format, args...)}
+		w.violation = broken(promise, format, args...)
 		w.log("!", "%v", w.violation)
 	}
 }
