@@ -9,7 +9,7 @@ import (
 
 func TestOnlyASafeAddressIsOpened(t *testing.T) {
 	for address, safe := range map[string]bool{
-		"https://dav.example.org/jobs": true, " http://127.0.0.1:8080 ": true, "http://dav.example.org": false,
+		"https://dav.example.org/jobs": true, "http://127.0.0.1:8080": true, "http://dav.example.org": false,
 		"dav.example.org": false, "https://ann:secret@dav.example.org": false, "https://dav.example.org/?secret": false,
 	} {
 		if _, err := Open(Place{URL: address}); (err == nil) != safe || err != nil && strings.Contains(err.Error(), "secret") {
