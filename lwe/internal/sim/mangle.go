@@ -92,6 +92,9 @@ func banner(_ *World, raw []byte) []byte {
 
 // damage cuts the attachment short, or changes one of its characters.
 func damage(w *World, raw []byte) []byte {
+	if !strings.HasPrefix(field(raw, "Content-Type"), "multipart/") {
+		return raw // a letter has no attachment
+	}
 	start := bytes.LastIndex(raw, []byte(blankLine)) + len(blankLine)
 	at := w.between(start, bytes.LastIndex(raw, []byte("\r\n--"))-8)
 	if w.chance(30) {
