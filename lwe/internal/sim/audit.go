@@ -87,7 +87,8 @@ func (h *history) checkOnce() {
 
 // checkTurns needs no notion of a task: in a generated path, only "again" has anything done a second time.
 func (h *history) checkTurns() {
-	allowed := 1 + len(where(h.steps, func(s step) bool { return h.counts[s.id] && strings.HasPrefix(s.Outcome, again) }))
+	allowed := 1 + len(where(h.steps,
+		func(s step) bool { return h.counts[s.id] && strings.HasPrefix(s.Outcome, again) }))
 	done := map[string]int{}
 	completions := h.completions()
 	for _, s := range h.status.History {

@@ -47,7 +47,8 @@ func (h *history) onErrand(s step) bool {
 
 // completions returns those that count, errands apart.
 func (h *history) completions() []step {
-	return where(h.steps, func(s step) bool { return s.Kind == patterns.KindComplete && h.counts[s.id] && !h.onErrand(s) })
+	return where(h.steps,
+		func(s step) bool { return s.Kind == patterns.KindComplete && h.counts[s.id] && !h.onErrand(s) })
 }
 
 // ancestors returns the steps that the author of one had seen.
@@ -111,7 +112,8 @@ func (h *history) checkChoices() {
 // checkLocks makes sure that of two completions in one lock, one had seen the other. That needs one device to give
 // the turns, and no turn to have been ended by a step that lost.
 func (h *history) checkLocks() {
-	if len(h.w.person(h.owner).devices) > 1 || slices.ContainsFunc(h.steps, func(s step) bool { return !h.counts[s.id] }) {
+	if len(h.w.person(h.owner).devices) > 1 ||
+		slices.ContainsFunc(h.steps, func(s step) bool { return !h.counts[s.id] }) {
 		return
 	}
 	locked := where(h.completions(), func(s step) bool { return h.activityOf(s).lock != "" })

@@ -50,8 +50,8 @@ func raiseAny(d *device) {
 	}
 }
 
-// raiseAwaited has the starter raise a signal for each task that they see waiting for one, once. A choice with a time is
-// often left to that.
+// raiseAwaited has the starter raise a signal for each task that they see waiting for one, once. A choice with a time
+// is often left to that.
 func (d *device) raiseAwaited(listed lwe.Thread) {
 	t := d.w.thread(listed.ID)
 	for _, open := range listed.Open {

@@ -104,7 +104,9 @@ func TestSabotageIsFound(t *testing.T) {
 		{"a client knows nothing of a milestone", Waits, func(d *device) {
 			pretend(d, func(a *activity) { a.after = "approved" })
 		}},
-		{"a client knows nothing of a lock", Waits, func(d *device) { pretend(d, func(a *activity) { a.lock = "all" }) }},
+		{"a client knows nothing of a lock", Waits, func(d *device) {
+			pretend(d, func(a *activity) { a.lock = "all" })
+		}},
 		{"a client drops its letters", Letters, func(d *device) {
 			for _, task := range where(d.todo(), d.needsPerson) {
 				d.complete(task)

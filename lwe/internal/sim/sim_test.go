@@ -76,7 +76,8 @@ func TestSchedules(t *testing.T) {
 // checkVariety makes sure that the schedules did not pass by being tame.
 func checkVariety(t *testing.T, seen map[string]int) {
 	wanted := []string{
-		"nested merger", "clash in a file", "merged file", "too large", "second completion", "transient", "letter", "extends",
+		"nested merger", "clash in a file", "merged file", "too large", "second completion", "transient", "letter",
+		"extends",
 	}
 	for _, kind := range strings.Fields("else signal pick withdraw ask act divert takeover claim release grant") {
 		wanted = append(wanted, "step: "+kind)
