@@ -107,15 +107,8 @@ func TestSabotageIsFound(t *testing.T) {
 		{"a client knows nothing of a lock", Waits, func(d *device) {
 			pretend(d, func(a *activity) { a.lock = "all" })
 		}},
-		{"a client drops its letters", Letters, func(d *device) {
-			for _, task := range where(d.todo(), d.needsPerson) {
-				d.complete(task)
-			}
-			tamper(d, func(tx *store.Tx, _ *thread) {
-				for _, l := range where(tx.UnsentLetters(), func(l store.Letter) bool { return l.Plain }) {
-					tx.RemoveLetter(l)
-				}
-			})
+		{"a client sends no letters", Letters, func(d *device) {
+			pretend(d, func(a *activity) { a.letter = letterSubject + "0." })
 		}},
 		{"a client shows another value", Agree, swapRemarks},
 		{"a part reaches someone who may not read it", Private, func(d *device) {
