@@ -225,6 +225,20 @@ func TestOfTwoWhoClaimAtOnceOneKeepsTheTask(t *testing.T) {
 	loser.IsTold("is now with " + winner.Address)
 }
 
+func TestOfTwoWhoCompleteAPoolsTaskAtOnceTheLoserIsTold(t *testing.T) {
+	o := office.New(t)
+	ann, bob, cy := o.Person("ann"), o.Person("bob"), o.Person("cy")
+	thread := ann.New(o.Path(helpdesk), office.Roles{"agents": {bob, cy}})
+	ann.Done("report", "", nil)
+	o.Settle()
+	bob.Records("answer", lwe.Input{})
+	cy.Records("answer", lwe.Input{})
+	o.Settle()
+	ann.Sees("read ready")
+	loser := map[string]*office.Person{bob.Address: cy, cy.Address: bob}[ann.Status(thread).History[1].By]
+	loser.IsTold(`Your completion of "Answer" does not count`)
+}
+
 func TestOnlyOneBranchIsInALockAtATime(t *testing.T) {
 	o := office.New(t)
 	ann, bob, cy := o.Person("ann"), o.Person("bob"), o.Person("cy")

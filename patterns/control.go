@@ -115,7 +115,8 @@ func (n *node) failure(name string) Failure {
 		failure.Reason = fmt.Sprintf("%q needs %d components, and only %d arrived",
 			titleOf(n.task.view.activity), n.task.view.activity.Join, len(n.used))
 	default:
-		failure.Reason = fmt.Sprintf("%q raised the failure %q", titleOf(n.task.view.activity), name)
+		failure.Reason = fmt.Sprintf("%q raised the failure %q, which ended its branch; resuming does not reopen it",
+			titleOf(n.task.view.activity), name)
 	}
 	return failure
 }

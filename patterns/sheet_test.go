@@ -135,3 +135,14 @@ activities:
 	equal(t, len(p.thread.Outdated()), 0)
 	equal(t, p.thread.Audit(again, p.value), Audit{})
 }
+
+func TestALetterWritesMoneyAndYesAsPeopleDo(t *testing.T) {
+	p := begin(t, `
+name: Invoice
+roles: {me: starter}
+fields: {sum: money, paid: bool}
+activities:
+  bill: {by: me, next: {notify: me, message: "Sum {sum}, paid {paid}"}}`)
+	id := p.done("bill", "", "sum=1234.5", "paid=true")
+	equal(t, p.thread.Letters(id, p.value)[0].Text, "Sum 1234.50, paid yes")
+}

@@ -202,9 +202,25 @@ func (s *Sheet) fillIn(text, standIn string) (_ string, filled, empty int) {
 			return standIn
 		}
 		filled++
-		return v.String()
+		return inWords(s.path.views.Leaf(field[1:len(field)-1]), v)
 	})
 	return text, filled, empty
+}
+
+// inWords writes a value as it should stand in a sentence.
+func inWords(leaf *model.Leaf, v Value) string {
+	text := v.String()
+	switch {
+	case leaf == nil || leaf.Keyed:
+	case leaf.Type == model.Bool && v.Truth():
+		return "yes"
+	case leaf.Type == model.Bool:
+		return "no"
+	case leaf.Type == model.Money:
+		whole, cents, _ := strings.Cut(text, ".")
+		return whole + "." + cents + "00"[min(len(cents), 2):]
+	}
+	return text
 }
 
 // Title returns the thread's title, with the fields that the sheet holds filled in.

@@ -110,7 +110,7 @@ func (t *Thread) Task(id string) (Task, error) {
 	case closer != nil && closer.step.Kind == KindWithdraw:
 		return Task{}, fmt.Errorf("%q was cancelled by %s", title, t.byID[closer.step.About].step.By)
 	case closer != nil && closer.step.Kind == KindDivert:
-		return Task{}, fmt.Errorf("%q is no longer needed, because a rule of the path has sent the document on", title)
+		return Task{}, fmt.Errorf("%q is no longer needed, because a rule of the path has closed it", title)
 	case closer != nil:
 		return Task{}, fmt.Errorf("%q has already been completed by %s", title, closer.step.By)
 	case present.stop() != nil:
@@ -128,6 +128,21 @@ func (t *Thread) Lost(id string) string {
 	lost := ""
 	for at := t.tasks[id]; at != nil && !t.present().counts(at.opener); at = at.opener.task {
 		lost = at.opener.id
+	}
+	return lost
+}
+
+// Overtaken returns the people's completions that lost to someone else's, each with its task's title and, as By,
+// the winner's author.
+func (t *Thread) Overtaken(people []string) []Arrival {
+	var lost []Arrival
+	for _, contested := range t.contested {
+		winner := t.present().winner(contested)
+		for _, n := range contested.closers {
+			if winner != nil && n.step.Kind == KindComplete && slices.Contains(people, n.step.By) && !slices.Contains(people, winner.step.By) {
+				lost = append(lost, Arrival{Step: n.id, Title: contested.title(), By: winner.step.By})
+			}
+		}
 	}
 	return lost
 }

@@ -52,6 +52,10 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 			withdraw(tx, t, line)
 		}
 	}
+	for _, lost := range t.Overtaken(tx.Addresses()) {
+		tx.Notify(store.Notice{Once: "overtaken " + lost.Step, Thread: t.ID(), Text: fmt.Sprintf(
+			"Your completion of %q does not count, because %s closed the same task. It stays in the history.", lost.Title, lost.By)})
+	}
 	for _, failure := range t.Failures() {
 		remedy := "The owner, " + t.Owner() + ", decides how it goes on."
 		if tx.Mine(t.Owner()) {
