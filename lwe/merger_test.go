@@ -193,3 +193,25 @@ activities:
 	ann.Done("check", "fine", nil)
 	same(t, len(ann.Start("desk").Files), 0)
 }
+
+func TestAStrangersMergerThatFallsShortSaysThatItHasToBeOpened(t *testing.T) {
+	o := office.New(t)
+	ann, bob, dee := o.Person("ann"), o.Person("bob"), o.Device("dee@example.org", nil)
+	thread := ann.New(o.Path(`
+name: Vote
+roles: {chair: starter, members: {many: true}, clerk: {}}
+fields: {motive: text}
+activities:
+  call: {by: chair, next: vote}
+  vote: {by: members, each: true, hide: [motive], next: count}
+  count: {by: clerk, join: 2, next: end, else: {end: short}}`), office.Roles{"members": {bob}, "clerk": {dee}})
+	ann.Done("call", "", office.Fields{"motive": "hidden from Bob"})
+	o.Settle()
+	bob.Done("vote", "", nil)
+	o.Settle()
+	holds(t, dee.Task("count").Note, "open the task")
+	_, err := dee.Engine.Task(dee.Task("count").ID)
+	o.Must(err)
+	o.Settle()
+	same(t, ann.Status(thread).Result, "short")
+}

@@ -270,23 +270,21 @@ func (t *Thread) arrivalsOf(open *task) []*arrival {
 func (t *task) causes(used []*arrival) []*node {
 	seen := map[*node]bool{}
 	var found []*node
-	add := func(of *task, used []*arrival) {
-		sources := []*node{of.opener}
-		for _, a := range used {
-			sources = append(sources, a.from)
-		}
-		for _, n := range sources {
-			if !seen[n] {
-				seen[n], found = true, append(found, n)
+	for queue := t.sources(used); len(queue) > 0; queue = queue[1:] {
+		if n := queue[0]; !seen[n] {
+			if seen[n], found = true, append(found, n); n.task != nil {
+				queue = append(queue, n.task.sources(n.used)...)
 			}
-		}
-	}
-	add(t, used)
-	for next := 0; len(found) > next; next++ { // the list grows
-		if n := found[next]; n.task != nil {
-			add(n.task, n.used)
 		}
 	}
 	slices.SortFunc(found, compareNodes)
 	return found
+}
+
+func (t *task) sources(used []*arrival) []*node {
+	sources := []*node{t.opener}
+	for _, a := range used {
+		sources = append(sources, a.from)
+	}
+	return sources
 }

@@ -209,7 +209,7 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 		}
 	case len(owing) > 0 || !task.Ready && !task.Short:
 		line.State, line.Note = Waiting, "waiting for "+inBrief(owing)
-		if task.Ready && !tx.Engaged(t) {
+		if (task.Ready || task.Short) && !tx.Engaged(t) {
 			line.Note += "; open the task to have LWE ask for it"
 		}
 	case task.External != "" && !task.Short:
