@@ -140,6 +140,7 @@ func TestANonReaderSeesRouteUncheckedAndTheOwnerChecksIt(t *testing.T) {
 	d.ann.IsTold("was set aside")
 	d.ann.IsTold("against the condition")
 	d.ann.Knows(d.thread, "failed", "file", "quote", "fetch")
+	d.eve.IsTold("The thread has failed")
 }
 
 func TestAFalseRouteToAWiderViewGetsNoParts(t *testing.T) {

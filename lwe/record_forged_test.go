@@ -99,7 +99,7 @@ func TestADishonestExporterIsFoundOut(t *testing.T) {
 			noRecord(t, r.signed(), "amount in it is not what ann@example.org wrote")
 		},
 		"a step of a newer version": func(t *testing.T, r *openedRecord) {
-			r.Steps[approval] = r.resealed(approval, bobsKey, func(s *patterns.Step) { s.Kind = "takeover" })
+			r.Steps[approval] = r.resealed(approval, bobsKey, func(s *patterns.Step) { s.Kind = "teleport" })
 			noRecord(t, r.signed(), "update LWE")
 		},
 		"a step left out": func(t *testing.T, r *openedRecord) {

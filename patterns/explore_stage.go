@@ -129,6 +129,7 @@ func (s *stage) begin(first *trail) error {
 		write(standInParts(a.Each, first.castSize)...)
 	}
 	n.doc = document{}.written(n.writes)
+	n.onward = n.doc
 	// The first step also stands in for whichever changes a part that a rule watches.
 	for _, a := range p.model.Activities {
 		for _, rule := range a.Rules {

@@ -176,24 +176,27 @@ func askForWants(tx *home.Tx) {
 			reportUnanswered(tx, want)
 			continue
 		}
-		source := want.Sources[want.Asks%len(want.Sources)]
-		tx.Tell(store.Note{
-			Sender: want.Sender, Peer: source, Thread: want.Thread, Kind: store.NoteWant, Item: want.Hash,
-		})
+		ask(tx, want, want.Sources[want.Asks%len(want.Sources)])
 		want.Due = tx.Now.Add(min(2*inFlight<<want.Asks, maxAskDelay))
 		want.Asks++
 		tx.SaveWant(want)
-		// The history goes with the request, as proof that the asker holds a task which needs the part.
-		if t := tx.Thread(want.Thread); t.Path() != nil {
-			for _, item := range tx.Unconfirmed(want.Thread, source) {
-				if !item.Part && item.State == store.Sent { // it may have been lost with the last request
-					item.State = store.Queued
-					tx.SaveItem(item)
-				}
-			}
-			owe(tx, t, want.Sender, patterns.Duty{To: source, Steps: t.Steps()})
+	}
+}
+
+// ask queues one request. The history goes with it, as proof that the asker holds a task which needs the part.
+func ask(tx *home.Tx, want store.Want, source string) {
+	tx.Tell(store.Note{Sender: want.Sender, Peer: source, Thread: want.Thread, Kind: store.NoteWant, Item: want.Hash})
+	t := tx.Thread(want.Thread)
+	if t.Path() == nil {
+		return
+	}
+	for _, item := range tx.Unconfirmed(want.Thread, source) {
+		if !item.Part && item.State == store.Sent { // it may have been lost with the last request
+			item.State = store.Queued
+			tx.SaveItem(item)
 		}
 	}
+	owe(tx, t, want.Sender, patterns.Duty{To: source, Steps: t.Steps()})
 }
 
 // reportUnanswered also names the way out, since a step may have left a device that was lost before its parts had.
@@ -209,8 +212,8 @@ func reportUnanswered(tx *home.Tx, want store.Want) {
 // accepting its new key: until then they could not act on anything that it asked.
 func askAgain(tx *home.Tx, peer string) {
 	for _, want := range tx.DueWants(tx.Now.Add(2 * maxAskDelay)) {
-		if want.Asks > 0 && slices.Contains(want.Sources, peer) {
-			tx.Tell(store.Note{Sender: want.Sender, Peer: peer, Thread: want.Thread, Kind: store.NoteWant, Item: want.Hash})
+		if asked := want.Sources[:min(want.Asks, len(want.Sources))]; slices.Contains(asked, peer) {
+			ask(tx, want, peer)
 		}
 	}
 }
