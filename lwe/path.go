@@ -258,6 +258,9 @@ func (e *Engine) RemovePath(id string) error {
 }
 
 func originOf(tx *home.Tx, t *patterns.Thread) Origin {
+	if origin, isQuick := quickOrigin(t.Path()); isQuick {
+		return origin
+	}
 	known, text := library.Recognise(tx, t.Path())
 	return Origin{Known: known.ID != "", Publisher: known.Publisher, Text: text}
 }
