@@ -34,7 +34,8 @@ func endsQuickly(o *office.Office, sender *office.Person, thread, activity, resu
 	o.T.Helper()
 	subject := []byte("Subject: " + strings.ToUpper(result[:1]) + result[1:] + ": offer.txt")
 	mail := sender.TakeMail()
-	if n := len(slices.DeleteFunc(slices.Clone(mail), func(m []byte) bool { return !bytes.Contains(m, subject) })); n != 1 {
+	other := func(m []byte) bool { return !bytes.Contains(m, subject) || bytes.Contains(m, []byte(".lwe")) }
+	if n := len(slices.DeleteFunc(slices.Clone(mail), other)); n != 1 {
 		o.T.Errorf("%d of the sender's %d mails have %q", n, len(mail), subject)
 	}
 	sender.Done(activity, "", nil)

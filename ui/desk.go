@@ -59,6 +59,7 @@ const (
 	noticesPage
 	settingsPage
 	newThreadPage
+	quickRoutePage
 )
 
 // desk is the window of someone who has logged in: the sidebar, a page and the status line.
@@ -103,6 +104,7 @@ func newDesk(a *App, person Person, accounts []lwe.Account) *desk {
 		todoPage: d.todo, threadsPage: d.threads, pathsPage: newPaths(d), contactsPage: d.contacts,
 		noticesPage: newNotices(d), settingsPage: newSettings(d), newThreadPage: d.newThread,
 	}
+	d.pages[quickRoutePage] = newQuickRoute(d)
 	d.sidebar = newSidebar(d)
 	d.object = kit.Panes(0, kit.Wide(204, d.sidebar.object), kit.Rule(), kit.Grow(kit.Column(0,
 		kit.Grow(d.body.Box), kit.Rule(), kit.Inset(1, 8, 1, 16, kit.Fill(look.Sidebar), d.status.Box))))

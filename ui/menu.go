@@ -32,6 +32,7 @@ func (a *App) menu() *fyne.MainMenu {
 	}
 	return fyne.NewMainMenu(
 		fyne.NewMenu(lang.L("File"),
+			item(lang.L("Send a document"), fyne.KeyD, atDesk(func(d *desk) { d.show(quickRoutePage) })),
 			item(lang.L("New thread"), fyne.KeyN, atDesk(func(d *desk) { d.show(newThreadPage) })),
 			item(lang.L("Open a .lwe or .eml file…"), fyne.KeyO, atDesk(func(d *desk) {
 				a.chooseFile(d.receive, ".lwe", ".eml")

@@ -23,8 +23,8 @@ func (d *desk) dropped(paths []string) {
 		d.receive(path)
 	}
 	if len(packages) < len(paths) {
-		d.app.toast.say(
-			lang.L("Here you can open .lwe and .eml files. Other files go on a started task that may add them."))
+		d.show(quickRoutePage)
+		d.page().drop(filter(paths, func(path string) bool { return !isPackage(path) }))
 	}
 }
 

@@ -31,7 +31,9 @@ func newSidebar(d *desk) *sidebar {
 	}
 	s.object = kit.Inset(18, 12, 10, 12, kit.Fill(look.Sidebar), kit.Column(16,
 		kit.Pad(0, 6, d.app.brand(28)),
-		kit.NewButton(kit.Primary, look.Plus, lang.L("New thread"), func() { d.show(newThreadPage) }),
+		kit.Column(8,
+			kit.NewButton(kit.Primary, look.Send, lang.L("Send a document"), func() { d.show(quickRoutePage) }),
+			kit.NewButton(kit.Plain, look.Plus, lang.L("New thread"), func() { d.show(newThreadPage) })),
 		kit.Column(2, tabs...), kit.Grow(), s.identity()))
 	return s
 }

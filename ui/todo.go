@@ -50,7 +50,9 @@ func newTodo(d *desk) *todo {
 				button(lang.L("Open the first"), t.proceed))
 		}
 		return kit.Empty(look.Done, lang.L("Nothing to do"),
-			lang.L("When someone sends you a document, its task appears here by itself. You can also start a thread."),
+			lang.L("When someone sends you a document, its task appears here by itself. "+
+				"To send one yourself, drop it on this window."),
+			button(lang.L("Send a document"), func() { d.show(quickRoutePage) }),
 			button(lang.L("Start a thread"), func() { d.show(newThreadPage) }))
 	}
 	orders := []lwe.Order{lwe.ByUrgency, lwe.ByArrival, lwe.ByThread}
