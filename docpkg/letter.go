@@ -39,6 +39,14 @@ type Letter struct {
 	Name string
 	// Package is the attachment. Without one, the letter is plain text.
 	Package []byte
+	// HTML is the same as Text, for mail programs that prefer it. Files are ordinary attachments. Both are for a
+	// letter without a package.
+	HTML  string
+	Files []Attachment
+	// Token is a guest's, of TokenLength hex digits. It takes the place of Tag, and comes back in Reply.Tokens.
+	Token string
+	// Answers is the Reply.ID of the mail that this one answers.
+	Answers string
 }
 
 // Bytes returns the mail (RFC 5322), the same bytes each time. It is 7-bit, unless an address has letters outside
@@ -49,7 +57,7 @@ func (l Letter) Bytes() []byte {
 	id := l.id()
 	l.writeHeader(&b, id)
 	if len(l.Package) == 0 {
-		writeText(&b, l.Text)
+		l.writeOrdinary(&b, "=_lwe_"+cutBytes(id, 32))
 		return b.Bytes()
 	}
 	// Neither quoted-printable nor base64 can hold "=_".
@@ -77,12 +85,21 @@ func (l Letter) writeHeader(b *bytes.Buffer, id string) {
 	from, domain := rfc822.FormatAddress(l.From)
 	to, _ := rfc822.FormatAddress(l.To)
 	tag := strings.TrimSpace("[LWE "+cutBytes(keepOnly(l.Tag, idLetters), maxTag)) + "]"
+	references := []string{"<lwe." + id + "@lwe.invalid>"}
+	if token := keepOnly(strings.ToLower(l.Token), hexDigits); len(token) == TokenLength {
+		tag = "[" + TokenMark(token) + "]"
+		references = append([]string{"<lwe.g-" + token + "@lwe.invalid>"}, references...)
+	}
 	b.WriteString(dateField(l.Date))
 	rfc822.WriteField(b, "From", from...)
 	rfc822.WriteField(b, "To", to...)
 	rfc822.WriteField(b, "Subject", append(rfc822.FormatText(cutBytes(l.Subject, maxSubject)), tag)...)
 	rfc822.WriteField(b, "Message-ID", "<lwe."+id+"@"+domain+">")
-	rfc822.WriteField(b, "References", "<lwe."+id+"@lwe.invalid>")
+	if answered := messageID.FindString(l.Answers); answered != "" {
+		rfc822.WriteField(b, "In-Reply-To", answered)
+		references = append(references, answered)
+	}
+	rfc822.WriteField(b, "References", references...)
 	rfc822.WriteField(b, "X-LWE", id)
 	if l.Automatic {
 		rfc822.WriteField(b, "Auto-Submitted", "auto-generated") // RFC 3834
@@ -94,8 +111,36 @@ func (l Letter) writeHeader(b *bytes.Buffer, id string) {
 
 func dateField(t time.Time) string { return "Date: " + t.Format(time.RFC1123Z) + "\r\n" }
 
-func writeText(b *bytes.Buffer, text string) {
-	b.WriteString("Content-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n")
+// writeOrdinary writes the body of a letter without a package.
+func (l Letter) writeOrdinary(b *bytes.Buffer, boundary string) {
+	if len(l.Files) > 0 {
+		rfc822.WriteField(b, "Content-Type", "multipart/mixed;", `boundary="`+boundary+`"`)
+		b.WriteString("\r\n--" + boundary + "\r\n")
+	}
+	if inner := "=_alt" + boundary; l.HTML == "" {
+		writeText(b, l.Text)
+	} else {
+		rfc822.WriteField(b, "Content-Type", "multipart/alternative;", `boundary="`+inner+`"`)
+		b.WriteString("\r\n--" + inner + "\r\n")
+		writeText(b, l.Text)
+		b.WriteString("\r\n--" + inner + "\r\n")
+		writeTyped(b, "text/html", l.HTML)
+		b.WriteString("\r\n--" + inner + "--\r\n")
+	}
+	for _, file := range l.Files {
+		b.WriteString("\r\n--" + boundary + "\r\n")
+		name := CleanFileName(strings.ReplaceAll(file.Name, "/", "_"))
+		writeEncoded(b, typeOfFile(name), name, file.Content)
+	}
+	if len(l.Files) > 0 {
+		b.WriteString("\r\n--" + boundary + "--\r\n")
+	}
+}
+
+func writeText(b *bytes.Buffer, text string) { writeTyped(b, "text/plain", text) }
+
+func writeTyped(b *bytes.Buffer, kind, text string) {
+	b.WriteString("Content-Type: " + kind + "; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n")
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.ToValidUTF8(text, "\ufffd"))
 	w := quotedprintable.NewWriter(b)
 	_, _ = w.Write([]byte(strings.TrimSuffix(text, "\n") + "\n")) // a buffer takes every write
@@ -107,11 +152,14 @@ func (l Letter) writeAttachment(b *bytes.Buffer) {
 	if l.Name != "" {
 		stem = cutBytes(CleanFileName(strings.ReplaceAll(l.Name, "/", "_")), maxAttachmentName)
 	}
-	name := stem + extension
-	rfc822.WriteField(b, "Content-Type", mediaType+";", `name="`+rfc822.PlainName(name)+`"`)
+	writeEncoded(b, mediaType, stem+extension, l.Package)
+}
+
+func writeEncoded(b *bytes.Buffer, kind, name string, content []byte) {
+	rfc822.WriteField(b, "Content-Type", kind+";", `name="`+rfc822.PlainName(name)+`"`)
 	rfc822.WriteField(b, "Content-Disposition", append([]string{"attachment;"}, rfc822.FormatFileName(name)...)...)
 	b.WriteString("Content-Transfer-Encoding: base64\r\n\r\n")
-	for line := range slices.Chunk(l.Package, 57) {
+	for line := range slices.Chunk(content, 57) {
 		b.Write(append(base64.StdEncoding.AppendEncode(b.AvailableBuffer(), line), "\r\n"...))
 	}
 }

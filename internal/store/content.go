@@ -144,7 +144,7 @@ func (c Content) Bytes() ([]byte, error) {
 }
 
 const contentInUse = `SELECT EXISTS (SELECT 1 FROM parts WHERE sum = ?1) OR EXISTS (SELECT 1 FROM pieces WHERE sum = ?1)
-	OR EXISTS (SELECT 1 FROM work_contents WHERE sum = ?1)
+	OR EXISTS (SELECT 1 FROM work_contents WHERE sum = ?1) OR EXISTS (SELECT 1 FROM replies WHERE sum = ?1)
 	OR EXISTS (SELECT 1 FROM letters WHERE sent = 0 AND sum = ?1)`
 
 // Sweep deletes the content that earlier transactions let go of and that nothing else uses.

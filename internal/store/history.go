@@ -50,7 +50,8 @@ func (tx *Tx) SaveThread(t Thread) {
 // ThreadsWith returns the threads in which the address has signed a step or is sent anything.
 func (tx *Tx) ThreadsWith(address string) []string {
 	return column[string](tx,
-		"SELECT thread FROM steps WHERE author = ?1 UNION SELECT thread FROM links WHERE peer = ?1", address)
+		`SELECT thread FROM steps WHERE author = ?1 UNION SELECT thread FROM links WHERE peer = ?1
+		UNION SELECT thread FROM tickets WHERE guest = ?1`, address)
 }
 
 // AllThreads returns the id of every thread.

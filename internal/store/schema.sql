@@ -91,3 +91,11 @@ CREATE TABLE unfiled (account TEXT NOT NULL, place TEXT NOT NULL, thread TEXT NO
 CREATE TABLE doubtful (
     account TEXT NOT NULL, place TEXT NOT NULL, looks INTEGER NOT NULL, due INTEGER NOT NULL,
     PRIMARY KEY (account, place)) WITHOUT ROWID;
+
+-- Guests. A ticket is one guest's part in one task. A reply is a mail that waits to become a step.
+CREATE TABLE tickets (token TEXT PRIMARY KEY, thread TEXT NOT NULL, guest TEXT NOT NULL, ticket TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX tickets_thread ON tickets (thread);
+CREATE INDEX tickets_guest ON tickets (guest);
+CREATE TABLE replies (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, sum TEXT NOT NULL UNIQUE, size INTEGER NOT NULL, thread TEXT NOT NULL,
+    reply TEXT NOT NULL);

@@ -16,8 +16,14 @@ const (
 	attTitle      = 0x8010
 	attData       = 0x800f
 	attProperties = 0x9005
+	attBody       = 0x800c
+	attMessage    = 0x9003
 
+	propBody     = 0x1000
+	propRTF      = 0x1009
+	propHTML     = 0x1013
 	propData     = 0x3701
+	propID       = 0x3712
 	propLongName = 0x3707
 	propType     = 0x370e
 	propNamed    = 0x8000
@@ -55,7 +61,7 @@ func (c *cursor) padded() []byte {
 	return value
 }
 
-// tnefFiles yields the attachments in a winmail.dat.
+// tnefFiles yields the text and the attachments in a winmail.dat.
 func tnefFiles(data []byte) iter.Seq[*Part] {
 	return func(yield func(*Part) bool) {
 		c := cursor(data)
@@ -73,6 +79,8 @@ func tnefFiles(data []byte) iter.Seq[*Part] {
 				file = &Part{Type: "application/octet-stream", Content: []byte{}}
 			} else if file != nil {
 				setAttribute(file, id, value)
+			} else if body := tnefBody(id, value); body != nil && !yield(body) {
+				return
 			}
 		}
 		if file != nil {
@@ -95,9 +103,31 @@ func setAttribute(file *Part, id uint32, value []byte) {
 	}
 }
 
-func setProperty(file *Part, c *cursor) {
+// tnefBody returns the message's own text, if the attribute holds it.
+func tnefBody(id uint32, value []byte) (body *Part) {
+	text := func(kind, content string) *Part {
+		return &Part{Type: kind, Content: []byte(content), Header: Header{"content-type": kind + "; charset=utf-8"}}
+	}
+	if id == attBody {
+		return text("text/plain", tnefText(typeString, value))
+	}
+	c := cursor(value)
+	for n := c.number(); id == attMessage && n > 0 && len(c) > 0; n-- {
+		switch id, kind, value := property(&c); {
+		case id == propBody:
+			return text("text/plain", tnefText(kind, value))
+		case id == propHTML:
+			body = text("text/html", tnefText(kind, value))
+		case id == propRTF && body == nil:
+			body = text("text/plain", rtfText(expandRTF(value)))
+		}
+	}
+	return body
+}
+
+func property(c *cursor) (id, kind uint32, value []byte) {
 	tag := c.number()
-	id, kind := tag>>16, tag&0xffff
+	id, kind = tag>>16, tag&0xffff
 	if id >= propNamed {
 		c.take(guidSize)
 		if byNumber := c.number() == 0; byNumber {
@@ -106,8 +136,13 @@ func setProperty(file *Part, c *cursor) {
 			c.padded()
 		}
 	}
-	value := propertyValue(c, kind)
-	switch id {
+	return id, kind, propertyValue(c, kind)
+}
+
+func setProperty(file *Part, c *cursor) {
+	switch id, kind, value := property(c); id {
+	case propID:
+		file.Header = Header{"content-id": tnefText(kind, value)}
 	case propLongName:
 		file.Name = cmp.Or(tnefText(kind, value), file.Name)
 	case propType:
