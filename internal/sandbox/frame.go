@@ -29,6 +29,7 @@ const (
 	kindWrite  // name, content
 	kindRemove // name
 	kindPrint  // text
+	kindCall   // name, arguments as JSON, content
 	kindDone   // doc, outcome
 	kindFailed // line, message
 )

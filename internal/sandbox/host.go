@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,8 @@ import (
 // host is the parent's side of the conversation. It believes nothing that the child says.
 type host struct {
 	job     Job
+	ctx     context.Context
+	clock   *wallClock
 	stores  []Files
 	written map[string]int // the latest size of each file written or removed
 	total   int
@@ -40,7 +43,7 @@ func (h *host) converse(opening frame, answers io.Writer, requests io.Reader) (R
 	_ = opening.write(answers)
 	limits := h.job.Limits
 	for {
-		f, err := readFrame(requests, 2, max(limits.FileSize, limits.DocSize, limits.Output)+maxName+maxMessage)
+		f, err := readFrame(requests, 3, max(limits.FileSize, limits.DocSize, limits.Output)+maxName+maxMessage)
 		switch {
 		case err != nil:
 			return Result{}, err
@@ -59,6 +62,8 @@ func (h *host) converse(opening frame, answers io.Writer, requests io.Reader) (R
 			return Result{}, err
 		case f.kind == kindRead && errors.Is(err, fs.ErrNotExist):
 			answer = newFrame(kindMissing, string(f.parts[1])+": no such file")
+		case errors.As(err, new(Unavailable)):
+			answer = newFrame(kindMissing, err.Error())
 		case err != nil:
 			answer = newFrame(kindRefused, err.Error())
 		}
@@ -98,6 +103,8 @@ func (h *host) grant(f frame) ([][]byte, error) {
 	case f.kind == kindWrite && len(f.parts) == 2 && len(f.parts[0]) <= maxName:
 		name, content := string(f.parts[0]), f.parts[1]
 		return nil, h.change(name, len(content), func() error { return h.stores[0].Write(name, content) })
+	case f.kind == kindCall && len(f.parts) == 3:
+		return h.call(string(f.parts[0]), f.parts[1], f.parts[2])
 	case f.kind == kindRemove && len(f.parts) == 1 && len(f.parts[0]) <= maxName:
 		name := string(f.parts[0])
 		return nil, h.change(name, 0, func() error { return h.stores[0].Remove(name) })

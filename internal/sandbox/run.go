@@ -29,24 +29,27 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	timed, kill := context.WithTimeout(ctx, job.Limits.Wall+killDelay)
+	timed, kill := context.WithCancel(ctx)
 	defer kill()
+	clock := startWallClock(job.Limits.Wall+killDelay, kill)
+	defer clock.timer.Stop()
 	child, err := spawn(timed)
 	if err != nil {
 		return Result{}, fmt.Errorf("%s could not be started: %w", job.Name, err)
 	}
 	defer child.end() // also if Files panics
 	h := newHost(job)
+	h.ctx, h.clock = ctx, clock
 	result, err := h.converse(opening, child.answers, child.requests)
 	child.end()
 	result.Output = h.printed()
 
 	var failure *Error
 	switch {
+	case err != nil && ctx.Err() != nil:
+		return result, fmt.Errorf("%s was interrupted: %w", job.Name, ctx.Err())
 	case err == nil || errors.As(err, &failure):
 		return result, err
-	case ctx.Err() != nil:
-		return result, fmt.Errorf("%s was interrupted: %w", job.Name, ctx.Err())
 	case timed.Err() != nil:
 		return result, &Error{Script: job.Name, Message: job.Limits.overWall()}
 	}

@@ -1,5 +1,5 @@
 // Package sandbox runs Lua services in a child process with caps on memory and time. The child is this same
-// executable. It has no power of its own: it asks the parent for each file, over a pipe.
+// executable. It has no power of its own: it asks the parent for each file, tool and host, over a pipe.
 package sandbox
 
 import (
@@ -17,6 +17,7 @@ type Job struct {
 	Files  Files           // the files of the view; nil means none
 	Task   json.RawMessage // an object: the read-only global task
 	Merge  *MergeInput     // set for a merge service
+	Device Device          // nil means that it reaches nothing else
 	Limits Limits
 }
 
@@ -68,7 +69,7 @@ func (e *Error) Error() string {
 type Limits struct {
 	Memory   int           // held by the script; 256 MB
 	CPU      time.Duration // 10 s
-	Wall     time.Duration // 30 s
+	Wall     time.Duration // 30 s, without the time that Device takes
 	FileSize int           // one file, read or written; 32 MB
 	Writes   int           // all written files together; 128 MB
 	DocSize  int           // doc as JSON; 4 MB

@@ -220,8 +220,9 @@ func TestAScriptSeesOnlyTheSafeLibraries(t *testing.T) {
 			table.sort(names)
 			print(table.concat(names, " "))
 		end`)).Output
-	want := "(join) _G _VERSION assert doc error files getmetatable ipairs math merge next os pairs pcall print " +
-		"rawequal rawget rawset select setmetatable string table task tonumber tostring type unpack xpcall\n" +
+	want := "(join) _G _VERSION assert doc error files getmetatable http ipairs json letters math merge next os pairs " +
+		"pcall person print rawequal rawget rawset select setmetatable sql string table task tonumber tools tostring " +
+		"type unpack xpcall\n" +
 		"clock date difftime time\n"
 	if got != want {
 		t.Errorf("got %s", got)

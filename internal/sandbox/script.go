@@ -87,6 +87,7 @@ func (s *script) open(nodes []*node) {
 	s.state.SetGlobal("task", s.freeze(s.toLua(nodes[1]), "task"))
 	s.state.SetGlobal("files", s.viewFiles())
 	s.state.SetGlobal("merge", s.module(functions{"text": mergeText, "copy": s.mergeCopy}))
+	s.openDevice()
 	if len(s.Branches) > 0 {
 		s.openBranches(nodes[2:])
 	}

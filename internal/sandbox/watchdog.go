@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -21,13 +22,14 @@ type watchdog struct {
 	ctx    context.Context // ends with the limit's message as its cause
 	stop   context.CancelCauseFunc
 	limits Limits
-	began  time.Time
-	cpu    time.Duration // used before the script began
-	heap   int64         // likewise
+	began  atomic.Pointer[time.Time] // moved on by each pause, and nil during one
+	cpu    time.Duration             // used before the script began
+	heap   int64                     // likewise
 }
 
 func startWatchdog(limits Limits, parent *link) (*watchdog, error) {
-	w := &watchdog{limits: limits, began: time.Now(), cpu: cpuTime()}
+	w := &watchdog{limits: limits, cpu: cpuTime()}
+	w.began.Store(new(time.Now()))
 	w.ctx, w.stop = context.WithCancelCause(context.Background())
 	_, w.heap = heapSize()
 	debug.SetMaxStack(limits.Memory / 2)
@@ -39,6 +41,12 @@ func startWatchdog(limits Limits, parent *link) (*watchdog, error) {
 	return w, nil
 }
 
+// pause stops the wall clock until resume is called.
+func (w *watchdog) pause() (resume func()) {
+	used := time.Since(*w.began.Swap(nil))
+	return func() { w.began.Store(new(time.Now().Add(-used))) }
+}
+
 // ceiling is the most heap allowed, counting rubbish that has not been collected yet.
 func (w *watchdog) ceiling() int64 { return int64(w.limits.Memory) * 3 / 2 }
 
@@ -46,6 +54,7 @@ func (w *watchdog) watch(parent *link) {
 	lastClean := time.Now()
 	for range time.Tick(watchEvery) {
 		live, all := heapSize()
+		began := w.began.Load()
 		switch {
 		case all-w.heap > w.ceiling():
 			parent.fail(0, w.limits.overMemory())
@@ -53,7 +62,7 @@ func (w *watchdog) watch(parent *link) {
 			w.stop(errors.New(w.limits.overMemory()))
 		case cpuTime()-w.cpu > w.limits.CPU:
 			w.stop(errors.New(w.limits.overCPU()))
-		case time.Since(w.began) > w.limits.Wall:
+		case began != nil && time.Since(*began) > w.limits.Wall:
 			w.stop(errors.New(w.limits.overWall()))
 		}
 		if w.ctx.Err() == nil {
