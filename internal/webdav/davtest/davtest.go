@@ -19,7 +19,7 @@ const (
 	Password = "a WebDAV password"
 )
 
-// Server serves a folder over HTTPS.
+// Server serves a folder.
 type Server struct {
 	// URL is that of a folder inside Dir which does not exist yet. CA is the server's certificate.
 	URL, CA, Dir string
@@ -40,11 +40,20 @@ const (
 	LoseAnswer
 )
 
-// Start serves dir until Close.
+// Start serves dir over HTTPS until Close.
 func Start(dir string) *Server {
+	s := start(dir, httptest.NewTLSServer)
+	s.CA = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.http.Certificate().Raw}))
+	return s
+}
+
+// StartPlain is Start without TLS, whose handshakes take time and random numbers.
+func StartPlain(dir string) *Server { return start(dir, httptest.NewServer) }
+
+func start(dir string, serve func(http.Handler) *httptest.Server) *Server {
 	s := &Server{Dir: filepath.Join(dir, "our jobs")}
 	dav := &webdav.Handler{FileSystem: webdav.Dir(dir), LockSystem: webdav.NewMemLS()}
-	s.http = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	s.http = serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user != User || password != Password {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
@@ -60,7 +69,6 @@ func Start(dir string) *Server {
 		panic(http.ErrAbortHandler)
 	}))
 	s.URL = s.http.URL + "/our%20jobs"
-	s.CA = string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.http.Certificate().Raw}))
 	return s
 }
 

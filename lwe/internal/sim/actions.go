@@ -24,6 +24,9 @@ func actions() []action {
 		{12, "", func(d *device) { d.w.wait(d.w.upTo(pick(d.w, 30*time.Minute, 5*time.Hour, 5*time.Hour, 4*day))) }},
 		{6, "", func(d *device) { d.attend() }},
 		{1, "", startAnother},
+		{8, "", registerAnother},
+		{15, "", func(d *device) { d.w.agency.work() }},
+		{4, "", takeBack},
 		{6, "", raiseAny},
 		{12, "", movePooled},
 		{3, outage, goDown},
@@ -41,7 +44,7 @@ func actions() []action {
 
 func (w *World) act() {
 	if len(w.threads) == 0 {
-		w.startThread(pick(w, w.devices()...), w.between(3, 8))
+		w.startThread(pick(w, w.devices()...), w.between(3, 8), w.featured)
 		return
 	}
 	var lots []action
@@ -100,7 +103,7 @@ func (w *World) someoneWorks() {
 func startAnother(d *device) {
 	if len(d.w.threads) < 2 {
 		d.w.seen["second thread"]++
-		d.w.startThread(d, d.w.between(1, 4))
+		d.w.startThread(d, d.w.between(1, 4), "")
 	}
 }
 
@@ -157,6 +160,7 @@ func lose(d *device) {
 	}
 	d.w.log(d.name, "is lost")
 	d.lost = true
+	d.w.numbersLost = d.w.numbersLost || d.person == d.w.registrar() && d.busy
 	if d.w.must(d.close(), "closing "+d.name) && len(d.inUse()) == 0 {
 		d.w.addDevice(d.person)
 	}

@@ -73,8 +73,10 @@ func (d *device) followNote(task lwe.Task) {
 			_, err := d.engine.Task(task.ID)
 			return err
 		})
-	case strings.Contains(task.Note, "lwe agent --automatic"):
+	case strings.Contains(task.Note, "lwe agent --automatic"), slices.Contains(d.unnumbered, task.ID):
 		d.takeOver()
+	case strings.Contains(task.Note, "lwe intermediary add"):
+		d.addAgency()
 	}
 }
 
@@ -212,7 +214,7 @@ func (w *World) tasksClosed() (closed int) {
 func (w *World) bustle() (worked bool) {
 	const maxRounds = 100
 	for range maxRounds {
-		moved := false
+		moved := w.agency.work()
 		for _, d := range w.devices() {
 			if w.deliver(); !d.hasNews() && d.attended || w.violation != nil {
 				continue

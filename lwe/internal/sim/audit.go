@@ -33,7 +33,8 @@ func (w *World) audit(t *thread) {
 	w.log("", "%s is %s", t.short, story(status))
 	for _, check := range []func(){
 		h.checkHonest, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews, h.checkMilestones,
-		h.checkChoices, h.checkLocks, h.checkVotes,
+		h.checkChoices, h.checkLocks, h.checkVotes, h.checkRules, h.checkFailures, h.checkCalendar, h.checkNumbers,
+		h.checkStaffed, h.checkSubflows, h.checkResults,
 	} {
 		check()
 	}
@@ -85,10 +86,13 @@ func (h *history) checkOnce() {
 	}
 }
 
-// checkTurns needs no notion of a task: in a generated path, only "again" has anything done a second time.
+// checkTurns needs no notion of a task: in a generated path, only "again", a failure and a recursion have anything
+// done a second time.
 func (h *history) checkTurns() {
 	allowed := 1 + len(where(h.steps,
-		func(s step) bool { return h.counts[s.id] && strings.HasPrefix(s.Outcome, again) }))
+		func(s step) bool {
+			return h.counts[s.id] && (strings.HasPrefix(s.Outcome, again) || h.failure(s) != "")
+		}))
 	done := map[string]int{}
 	completions := h.completions()
 	for _, s := range h.status.History {
@@ -96,7 +100,7 @@ func (h *history) checkTurns() {
 			continue
 		}
 		what := s.Activity + " " + s.Item + " of " + s.By
-		if done[what]++; done[what] > allowed {
+		if done[what]++; done[what] > allowed*(1+h.activity(s.Activity).depth) {
 			h.w.breaks(Once, "%s was completed %d times, and the document went back %d times", what, done[what],
 				allowed-1)
 		}
@@ -129,8 +133,8 @@ func (h *history) has(id string) bool {
 	return known
 }
 
-// worksBefore returns what people did in the steps through which the document came to a step's task.
-func (h *history) worksBefore(id string) []*work {
+// chain returns a step and those through which the document came to its task, the nearest first.
+func (h *history) chain(id string) []string {
 	chain := []string{id}
 	for i := 0; i < len(chain); i++ {
 		s := h.steps[slices.IndexFunc(h.steps, func(s step) bool { return s.id == chain[i] })]
@@ -138,6 +142,12 @@ func (h *history) worksBefore(id string) []*work {
 			chain,
 			where(union(s.causes()), func(cause string) bool { return !slices.Contains(chain, cause) })...)
 	}
+	return chain
+}
+
+// worksBefore returns what people did on the document's way to a step's task.
+func (h *history) worksBefore(id string) []*work {
+	chain := h.chain(id)
 	var works []*work
 	for _, deed := range h.deeds {
 		if deed.work != nil && slices.Contains(chain[1:], deed.step) {
@@ -175,7 +185,7 @@ func (d *device) keptText() string {
 		if at := strings.Index(notice.Text, d.dir); at >= 0 {
 			_ = filepath.WalkDir(notice.Text[at:], func(name string, _ fs.DirEntry, _ error) error {
 				data, _ := os.ReadFile(name) // what cannot be read has not been kept
-				text.Write(data)
+				text.WriteString(string(data) + unzipped(name))
 				return nil
 			})
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing/fstest"
+	"time"
 )
 
 const fieldsYAML = "fields:\n  amount: number\n" +
@@ -48,24 +49,39 @@ func (b *blueprint) subflow(size int, next string) string {
 }
 
 // folders returns the path and those that it draws on. A path that inherits supplies its parent's last activity,
-// and takes away a milestone that nobody could pass.
+// takes away a milestone that nobody could pass, and puts right the time zone and the deadlines.
 func (b *blueprint) folders() fstest.MapFS {
 	folder := fstest.MapFS{}
 	put := func(name, text string) { folder[name] = &fstest.MapFile{Data: []byte(text)} }
 	written := where(b.activities, func(a *activity) bool { return a.inside == nil })
-	base := ""
-	if last := written[len(written)-1]; b.inherits && last.folder == "" {
+	base, days := "", b.calendar
+	if last := written[len(written)-1]; b.inherits && !last.calls() {
 		b.w.seen["extends"]++
-		put("path.yaml", "extends: base\nactivities:\n  begin: {after: ~}\n"+last.line())
-		first := *written[0]
-		first.after = "never"
-		base, written = "base/", append([]*activity{&first}, written[1:len(written)-1]...)
-	}
-	put(base+"path.yaml", b.yaml(written))
-	for _, a := range written {
-		if a.folder != "" {
-			put(base+a.name+"/path.yaml", a.folder)
+		child := "extends: base\nactivities:\n  begin: {after: ~}\n" + b.line(last)
+		base, written = "base/", written[:len(written)-1]
+		for i, a := range written {
+			inherited := *a
+			if written[i] = &inherited; i == 0 {
+				inherited.after = "never"
+			} else if a.due != "" {
+				child, inherited.due = child+fmt.Sprintf("  %s: {due: %s}\n", a.name, a.due), "9w"
+			}
 		}
+		if days.zone != nil {
+			child, days.zone = child+"timezone: "+days.zone.String()+"\n", time.UTC
+		}
+		put("path.yaml", child)
+	}
+	put(base+"path.yaml", b.yaml(days, written))
+	for _, a := range where(b.activities, (*activity).calls) {
+		name, text := "path.yaml", a.folder
+		if a.entry != "" {
+			text, _ = b.enclosed(a)
+		}
+		for call := a; call != nil; call = call.inside {
+			name = call.name + "/" + name
+		}
+		put(base+name, text)
 	}
 	return folder
 }

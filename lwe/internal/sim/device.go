@@ -18,6 +18,7 @@ type person struct {
 	name, address string
 	server        *server
 	trusts        bool
+	zone          *time.Location
 	// devices includes those that were lost.
 	devices []*device
 	// backup holds their keys, and keysChanged counts how often it has been replaced.
@@ -54,6 +55,8 @@ type device struct {
 	// attended says that, since the faults stopped, the person has looked at it and found no task.
 	attended bool
 	work     map[string]*work
+	// unnumbered holds the tasks that it has refused to start, because another device gives the numbers.
+	unnumbered []string
 	// sending is the letter that the call under way has sent last.
 	sending *letter
 }
@@ -79,6 +82,9 @@ func (w *World) addDevice(p *person) {
 	}
 	if p.trusts {
 		d.insist("trusts the firm", func() error { return d.engine.Trust("@example.org") })
+	}
+	if w.staffList != "" {
+		d.importStaff()
 	}
 	if p.backup == nil {
 		d.backUp()
@@ -149,7 +155,7 @@ func (d *device) closeProbe() error {
 func (d *device) clock() time.Time {
 	d.mayCrash()
 	d.w.now = d.w.now.Add(time.Millisecond)
-	return d.w.now.Add(d.skew)
+	return d.w.now.Add(d.skew).In(d.zone)
 }
 
 func (d *device) sleep(_ context.Context, wait time.Duration) error {
@@ -186,7 +192,7 @@ func (d *device) call(what string, do func() error) (done bool) {
 		}
 	}()
 	err := do()
-	if errors.Is(err, errConnection) {
+	if errors.Is(err, errConnection) || refusesNumber(err) {
 		w.log(d.name, "  fails: %v", err)
 		return false
 	}

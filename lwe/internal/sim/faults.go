@@ -35,6 +35,7 @@ const (
 	secondDevice fault = "second device"
 	deviceLost   fault = "device lost"
 	keyChanged   fault = "key changed"
+	agencyCut    fault = "the intermediary's connection breaks"
 	ownerCancels fault = "cancel"
 )
 
@@ -72,6 +73,7 @@ func risks() []risk {
 		{secondDevice, 25, 100},
 		{deviceLost, 25, 100},
 		{keyChanged, 20, 100},
+		{agencyCut, 70, 10},
 		{ownerCancels, 8, 100},
 	}
 }

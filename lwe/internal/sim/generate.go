@@ -2,8 +2,10 @@ package sim
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"example.org/lwe/patterns"
 )
@@ -44,7 +46,21 @@ type activity struct {
 	// folder is the path that it runs as a subflow, and inside the activity of whose subflow it is.
 	folder string
 	inside *activity
+	// entry is where its subflow starts, if that is a piece like any other. depth is that of the recursion it is in.
+	entry string
+	depth int
+	// due is a deadline that the calendar decides, and fromDate says that it waits for the opening.
+	due      string
+	fromDate bool
+	// order is what the contractor is told, if one does it.
+	order   string
+	staffed *staffed
+	// idleUntil is the time before which its holders leave it lying.
+	idleUntil time.Time
 }
+
+// calls reports whether the activity is a subflow.
+func (a *activity) calls() bool { return a.folder != "" || a.entry != "" }
 
 // blueprint is a generated path.
 type blueprint struct {
@@ -57,6 +73,14 @@ type blueprint struct {
 	signals                         []*signal
 	starter, owner                  string
 	confidential, hasScan, inherits bool
+	calendar
+	// given holds the fields that the starter fills in for good. ownerReads says that the owner's rules need them.
+	given      map[string]string
+	ownerReads bool
+	// giver is the activity that gives the serial number.
+	giver *activity
+	// featured is a shape that is used as soon as it fits.
+	featured string
 }
 
 // shape adds a piece of a path of about size activities that leads on to next, and returns its first activity.
@@ -86,19 +110,30 @@ func shapes() []shape {
 		{"pool", 1, 1, (*blueprint).pool},
 		{"asking", 1, 1, (*blueprint).asking},
 		{"subflow", 2, 2, (*blueprint).subflow},
+		{"any piece as a subflow", 3, 2, (*blueprint).enclosing},
+		{"recursion", 1, 2, (*blueprint).recursion},
+		{"serial number", 1, 1, (*blueprint).numbered},
+		{"staff list", 1, 1, (*blueprint).staffing},
+		{"external", 2, 1, (*blueprint).external},
+		{"conditions", 1, 1, (*blueprint).conditional},
+		{"fail", 1, 1, (*blueprint).failing},
+		{"changed", 2, 4, (*blueprint).watching},
+		{"dates", 2, 1, (*blueprint).dated},
 	}
 }
 
-func (w *World) generate(starter *person, size int) *blueprint {
+func (w *World) generate(starter *person, size int, featured string) *blueprint {
 	b := &blueprint{
 		w: w, cast: map[string][]string{}, starter: starter.address, owner: starter.address, confidential: w.chance(20),
-		hasScan: w.chance(15), inherits: w.chance(15), needed: map[string]bool{},
+		hasScan: w.chance(15), inherits: w.chance(15), needed: map[string]bool{}, given: map[string]string{},
+		featured: featured,
 	}
 	first := &activity{name: "begin", by: "starter", read: parts(), edit: []string{amount, remarks, terms, "items"}}
 	b.activities = append(b.activities, first)
 	first.set("next", "%s", b.piece(size, "{end: done}"))
+	first.edit = append(first.edit, slices.Sorted(maps.Keys(b.given))...)
 	// An owner to whom the others are strangers would not answer them.
-	if owner := pick(w, w.people...); w.chance(30) && owner.trusts {
+	if owner := pick(w, w.people...); w.chance(30) && owner.trusts && !b.ownerReads {
 		b.owner = owner.address
 		b.cast["owner"] = []string{b.owner}
 	}
@@ -115,7 +150,9 @@ func (b *blueprint) piece(size int, next string) string {
 			possible = append(possible, slices.Repeat([]shape{s}, s.weight)...)
 		}
 	}
-	if size == 1 && b.w.chance(45) {
+	if featured := where(possible, func(s shape) bool { return s.name == b.featured }); len(featured) > 0 {
+		possible, b.featured = featured, ""
+	} else if size == 1 && b.w.chance(45) {
 		return b.single(next)
 	}
 	s := pick(b.w, possible...)

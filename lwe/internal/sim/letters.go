@@ -59,6 +59,10 @@ func (h *history) lettersOwed() *Violation {
 			owed[a.rules[s.Rule-1].letter]++
 		} else if s.Kind == patterns.KindComplete && !h.onErrand(s) {
 			owed[a.letter]++
+			for _, r := range where(a.rules, func(r rule) bool { return r.when == "done" && !r.barred }) {
+				h.w.seen["rule on done"] = 1
+				owed[r.letter]++
+			}
 		}
 	}
 	lost := len(h.w.devices()) < len(h.w.everyDevice())

@@ -1,19 +1,31 @@
 package sim
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // rule is one of an activity's, with one action.
 type rule struct {
 	when, do, every string
 	// letter is the subject of the one that it sends, and raises the signal that it raises.
 	letter, raises string
+	// cond is its condition, and barred says that this is false.
+	cond   string
+	barred bool
+	// watches is the part whose change it waits for, and fails the failure that it raises.
+	watches, fails string
 }
 
 func (r rule) yaml() string {
+	text := fmt.Sprintf("{when: %s, do: %s", r.when, r.do)
 	if r.every != "" {
-		return fmt.Sprintf("{when: %s, do: %s, every: %s}", r.when, r.do, r.every)
+		text += ", every: " + r.every
 	}
-	return fmt.Sprintf("{when: %s, do: %s}", r.when, r.do)
+	if r.cond != "" {
+		text += ", if: " + r.cond
+	}
+	return text + "}"
 }
 
 // notify returns an action that sends a letter, and its subject, which no other has.
@@ -23,6 +35,13 @@ func (b *blueprint) notify() (action, subject string) {
 }
 
 func (b *blueprint) overdue() string { return pick(b.w, "due", "due", "due+1h", "due+1d") }
+
+// neglect often has a task's holder leave it lying, so that its rules get their turn.
+func (b *blueprint) neglect(a *activity, longest time.Duration) {
+	if b.w.chance(70) {
+		a.idleUntil = b.w.now.Add(b.w.upTo(longest))
+	}
+}
 
 // ruled is a task with a deadline so short that its rules race its completion.
 func (b *blueprint) ruled(_ int, next string) string {

@@ -1,12 +1,13 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"example.org/lwe/internal/store"
 	"example.org/lwe/lwe"
@@ -14,10 +15,11 @@ import (
 
 func TestASeedReplaysExactly(t *testing.T) {
 	traces := map[string]bool{}
-	for seed := range uint64(4) {
+	for seed, shape := range []string{"splitter", "external", "serial number", "any piece as a subflow"} {
 		var runs [2]string
 		for i := range runs {
-			w := world(t, seed)
+			w := world(t, uint64(seed))
+			w.featured = shape
 			_ = w.Run() // a schedule that fails has to replay too
 			runs[i] = w.Trace()
 		}
@@ -128,19 +130,98 @@ func TestSabotageIsFound(t *testing.T) {
 			})
 		}},
 	} {
-		t.Run(sabotage.name, func(t *testing.T) {
-			var found []Promise
-			for seed := uint64(1); seed <= 60 && !slices.Contains(found, sabotage.breaks); seed++ {
-				w := world(t, seed)
-				w.actions = append(w.actions, action{weight: 40, do: sabotage.do})
-				if broken := w.Run(); broken != nil {
-					found = append(found, broken.Promise)
-				}
-			}
-			if !slices.Contains(found, sabotage.breaks) {
-				t.Errorf("no schedule broke %q, but %q", sabotage.breaks, found)
+		t.Run(sabotage.name, func(t *testing.T) { isFound(t, "", sabotage.breaks, "", sabotage.do) })
+	}
+}
+
+// isFound runs schedules with a shape until the sabotage has broken the promise, in the given words.
+func isFound(t *testing.T, shape string, breaks Promise, words string, sabotage func(*device)) {
+	var found []string
+	for seed := uint64(1); seed <= 60; seed++ {
+		w := world(t, seed)
+		w.featured = cmp.Or(shape, w.featured)
+		w.actions = append(w.actions, action{weight: 40, do: sabotage})
+		if broken := w.Run(); broken != nil && broken.Promise == breaks && strings.Contains(broken.Detail, words) {
+			return
+		} else if broken != nil {
+			found = append(found, broken.Error())
+		}
+	}
+	t.Errorf("no schedule broke %q, but %q", breaks, found)
+}
+
+func TestSabotageOfAPatternIsFound(t *testing.T) {
+	pretending := func(change func(*activity)) func(*device) { return func(d *device) { pretend(d, change) } }
+	everyRule := func(change func(*rule)) func(*device) {
+		return pretending(func(a *activity) {
+			for i := range a.rules {
+				change(&a.rules[i])
 			}
 		})
+	}
+	everyThread := func(change func(*thread)) func(*device) {
+		return func(d *device) {
+			for _, t := range d.w.threads {
+				change(t)
+			}
+		}
+	}
+	for _, sabotage := range []struct {
+		name, shape string
+		breaks      Promise
+		words       string
+		do          func(*device)
+	}{
+		{"the counter starts again", "serial number", Numbers, "both have", func(d *device) {
+			for _, d := range d.w.registrar().inUse() {
+				tamper(d, func(tx *store.Tx, _ *thread) { tx.SetLocal("serial number Generated", "0") })
+			}
+		}},
+		{"a document gets no number", "sequence", Numbers, "has had 0", everyThread(func(t *thread) {
+			t.giver = t.activities[0]
+		})},
+		{"the wrong person is chosen", "staff list", Staffed, "were chosen", pretending(func(a *activity) {
+			if a.staffed != nil {
+				a.staffed.candidates = nil
+			}
+		})},
+		{"a condition is ignored", "conditions", Ruled, "is false", everyRule(func(r *rule) {
+			r.barred = r.barred || r.when != "done"
+		})},
+		{"a rule is passed over", "conditions", Ruled, "has not acted", everyRule(func(r *rule) {
+			r.barred = r.barred && r.when == "done"
+		})},
+		{"a rule on done sends nothing", "conditions", Letters, "went 0 times", everyRule(func(r *rule) {
+			r.barred = r.barred && r.when != "done"
+		})},
+		{"a rule acts on another part", "changed", Ruled, "no other branch", everyRule(func(r *rule) { r.watches = "none" })},
+		{"a failure is hidden", "fail", Ruled, "never shown", everyRule(func(r *rule) { r.fails = "hidden" })},
+		{"the time zone is ignored", "dates", Timely, "was shown", everyThread(func(t *thread) {
+			t.zone = time.FixedZone("", 60)
+		})},
+		{"holidays are ignored", "dates", Timely, "was shown", everyThread(func(t *thread) { t.holidays = nil })},
+		{"a rule acts early", "dates", Timely, "came at", everyRule(func(r *rule) { r.when = "due+90d" })},
+		{"a recursion goes too deep", "recursion", Composed, "levels down", pretending(func(a *activity) {
+			a.depth = min(a.depth, 1)
+		})},
+		{"a contractor's work is dropped", "external", EditsKept, "of the job", everyThread(func(t *thread) {
+			for _, j := range t.jobs {
+				j.edit = "another edit"
+			}
+		})},
+		{"a contractor sees too much", "external", Private, "contractor", pretending(func(a *activity) {
+			if a.order != "" {
+				a.read = nil
+			}
+		})},
+		{"a client forgets its job", "external", Ends, "intermediary still has", func(d *device) {
+			for _, task := range where(d.todo(), func(task lwe.Task) bool { return task.Job != "" }) {
+				takeBack(d)
+				tamper(d, func(tx *store.Tx, _ *thread) { tx.RemoveJob(task.Job) })
+			}
+		}},
+	} {
+		t.Run(sabotage.name, func(t *testing.T) { isFound(t, sabotage.shape, sabotage.breaks, sabotage.words, sabotage.do) })
 	}
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -12,9 +13,13 @@ import (
 	"testing/cryptotest"
 )
 
+// usually is how many schedules are run.
+const usually = 156
+
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first schedule")
-	schedules = flag.Uint64("schedules", 200, "how many schedules to run; with 1, its trace is printed")
+	schedules = flag.Uint64("schedules", usually, "how many schedules to run; with 1, its trace is printed")
+	feature   = flag.String("shape", "", "a shape that every schedule has, such as external")
 	keep      = flag.Bool("keep", false, "leave the homes of the schedules that fail, and say where")
 )
 
@@ -41,7 +46,9 @@ func world(t *testing.T, seed uint64) *World {
 			_ = os.RemoveAll(dir)
 		}
 	})
-	return New(seed, dir)
+	w := New(seed, dir)
+	w.featured = cmp.Or(*feature, w.featured)
+	return w
 }
 
 func TestSchedules(t *testing.T) {
@@ -54,14 +61,15 @@ func TestSchedules(t *testing.T) {
 				fmt.Print(w.Trace())
 			}
 			if broken != nil {
-				t.Errorf("%v\nreplay: go test ./lwe/internal/sim -v -run Schedules -seed %d -schedules 1", broken, seed)
+				t.Errorf("%v\nreplay: go test ./lwe/internal/sim -v -run Schedules -seed %d -schedules 1 -shape %q",
+					broken, seed, *feature)
 			}
 			for what, count := range w.Seen() {
 				seen[what] += count
 			}
 		})
 	}
-	if *schedules >= 200 {
+	if *schedules >= usually && *feature == "" {
 		checkVariety(t, seen)
 	}
 	var counts []string
@@ -77,7 +85,9 @@ func TestSchedules(t *testing.T) {
 func checkVariety(t *testing.T, seen map[string]int) {
 	wanted := []string{
 		"nested merger", "clash in a file", "merged file", "too large", "second completion", "transient", "letter",
-		"extends",
+		"extends", "nested subflow", "recursion came back", "further number", "role from the list", "result used",
+		"if: true", "if: false", "rule on a change", "rule on done", "rule on a date", "failure by divert",
+		"due: deadline", "due: bd", "deadline checked", "time zone", "holiday",
 	}
 	for _, kind := range strings.Fields("else signal pick withdraw ask act divert takeover claim release grant") {
 		wanted = append(wanted, "step: "+kind)

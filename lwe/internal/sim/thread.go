@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
@@ -27,13 +28,16 @@ type thread struct {
 	works []*work
 	// turnsLeft bounds how often people send the document back.
 	turnsLeft int
-	// asksLeft bounds how often they ask others first.
-	asksLeft int
+	// asksLeft bounds how often they ask others first, and descentsLeft how often they pass it down a recursion.
+	asksLeft, descentsLeft int
 	// answered holds the waits for a signal that the starter has dealt with.
 	answered map[string]bool
 	// failures holds the names of those that the owner was shown.
 	failures  []string
 	cancelled bool
+	// shownDue holds when the to-do lists said that tasks were due.
+	shownDue map[string]time.Time
+	jobs     []*job
 }
 
 // deed is a step that a person took.
@@ -131,13 +135,22 @@ func (t *thread) load() *lwe.Path {
 	return path
 }
 
-func (w *World) startThread(d *device, size int) {
+func (w *World) startThread(d *device, size int, featured string) {
 	t := &thread{
-		blueprint: w.generate(d.person, size), turnsLeft: w.between(1, 2), asksLeft: 2, answered: map[string]bool{},
+		blueprint: w.generate(d.person, size, featured), turnsLeft: w.between(1, 2), asksLeft: 2, descentsLeft: 3,
+		answered: map[string]bool{}, shownDue: map[string]time.Time{},
 	}
 	path := t.load()
 	if path == nil {
 		return
+	}
+	if w.staffList == "" && slices.ContainsFunc(t.activities, func(a *activity) bool { return a.staffed != nil }) {
+		w.importStaff()
+	}
+	if slices.ContainsFunc(t.activities, func(a *activity) bool { return a.order != "" }) {
+		for _, prepared := range some(w, 70, w.devices()) {
+			prepared.addAgency()
+		}
 	}
 	var before, after []string
 	d.inspect(func(tx *store.Tx) { before = tx.AllThreads() })

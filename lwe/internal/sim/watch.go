@@ -85,6 +85,9 @@ func (w *World) unrest() *Violation {
 			}
 		}
 	}
+	if w.agency != nil {
+		return w.agency.unrest()
+	}
 	return nil
 }
 

@@ -43,29 +43,46 @@ func union(lists ...[]string) []string {
 
 // needsPerson reports whether a task is ready, and will not be completed by a client.
 func (d *device) needsPerson(task lwe.Task) bool {
+	a := d.w.thread(task.Thread).activity(task.Activity)
+	if d.w.now.Before(a.idleUntil) || slices.Contains(d.unnumbered, task.ID) && !d.runsAutomatic() {
+		return false
+	}
 	if task.State != lwe.Ready {
 		return task.State == lwe.Started
 	}
 	if task.Note != "" {
-		return !strings.Contains(task.Note, "lwe agent --automatic")
+		return !strings.Contains(task.Note, "lwe agent --automatic") && !strings.Contains(task.Note, "lwe intermediary add")
 	}
-	return !d.w.thread(task.Thread).activity(task.Activity).auto && task.Have >= task.Need
+	return task.Intermediary == "" && !a.auto && task.Have >= task.Need
 }
 
 func (d *device) todo() []lwe.Task {
 	tasks, err := d.engine.Todo(lwe.ByArrival)
 	d.w.must(err, "listing the tasks of "+d.name)
+	for _, task := range tasks {
+		if d.w.thread(task.Thread).noteDue(task); task.Job != "" {
+			d.w.agency.noteJob(d, task)
+		}
+	}
 	return tasks
 }
 
-// begin starts a task, reads it and edits it, unless that was done before. It returns nil after a crash.
+// begin starts a task, reads it and edits it, unless that was done before. It returns nil after a crash or
+// a refusal, and if the task has gone to a contractor.
 func (d *device) begin(task lwe.Task) *work {
 	if k := d.work[task.ID]; k != nil && task.State == lwe.Started {
 		return k
 	}
+	if task.Intermediary != "" && task.State == lwe.Ready {
+		d.sendOut(task)
+		return nil
+	}
 	k := &work{task: task, on: d, saw: map[string][]string{}, added: map[string]string{}}
 	if !d.call(fmt.Sprintf("starts %s %s of %s", task.Activity, task.ID, task.Thread), func() (err error) {
-		k.page, err = d.engine.Start(context.Background(), task.ID)
+		if k.page, err = d.engine.Start(context.Background(), task.ID); refusesNumber(err) {
+			d.w.seen["number refused"]++
+			d.unnumbered = append(d.unnumbered, task.ID)
+		}
 		return err
 	}) {
 		return nil
@@ -79,6 +96,9 @@ func (d *device) begin(task lwe.Task) *work {
 	k.input.Fields = map[string]string{}
 	for _, entry := range k.page.Entries {
 		k.fillIn(t, entry)
+	}
+	for _, role := range where(k.page.Roles, func(role patterns.Role) bool { return role.Staff == "" }) {
+		k.input.Roles = map[string][]string{role.Name: {pick(d.w, d.w.people...).address}}
 	}
 	for _, file := range k.page.Files {
 		k.editFile(t, file)
@@ -105,7 +125,9 @@ func (k *work) fillIn(t *thread, entry patterns.Entry) {
 	if name != remarks && name != terms {
 		if name == "items" && edits && k.task.Activity == "begin" {
 			k.input.Fields[name] = "pens; ink"
-		} else if name != "items" && (edits || clash) {
+		} else if given := t.given[name]; given != "" && edits {
+			k.input.Fields[name] = given
+		} else if name != "items" && given == "" && name != number && (edits || clash) {
 			k.input.Fields[name] = fmt.Sprint(w.between(0, 99))
 		}
 		return
@@ -200,7 +222,10 @@ func (t *thread) decide(outcomes []string) string {
 	case slices.Contains(outcomes, again) && t.turnsLeft > 0 && t.w.chance(60):
 		t.turnsLeft--
 		return again
-	case slices.Contains(outcomes, again) || t.w.chance(60):
+	case slices.Contains(outcomes, deeper) && t.descentsLeft > 0 && t.w.chance(80):
+		t.descentsLeft--
+		return deeper
+	case slices.Contains(outcomes, again) || slices.Contains(outcomes, deeper) || t.w.chance(60):
 		return onward
 	}
 	return pick(t.w, outcomes...)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -25,6 +26,14 @@ type World struct {
 	post    []posted
 	threads []*thread
 	letters []*letter
+	// featured is a shape that the first path has if it can, so that a few dozen seeds have them all.
+	featured string
+	// agency and staffList are there once a path needs them.
+	agency    *agency
+	staffList string
+	// numbers holds the thread of each serial number, and numbersLost says that some may have gone with a device.
+	numbers     map[string]*thread
+	numbersLost bool
 	// serial numbers mails and edits.
 	serial int
 
@@ -56,6 +65,11 @@ const (
 	EditsKept Promise = "no edit vanishes"
 	Truthful  Promise = "delivered means delivered"
 	Private   Promise = "people get only what they may read"
+	Ruled     Promise = "a rule acts when it has cause, and only then"
+	Timely    Promise = "times follow the path's calendar"
+	Numbers   Promise = "a serial number is given once"
+	Staffed   Promise = "the staff list gives the right people"
+	Composed  Promise = "a subflow comes back with its result"
 	OwnMail   Promise = "the mailbox is the person's"
 )
 
@@ -65,7 +79,8 @@ func New(seed uint64, dir string) *World {
 	began := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
 	return &World{
 		dir: dir, random: rand.New(rand.NewPCG(seed, 0)), began: began, now: began, actions: actions(),
-		odds: map[fault]int{}, seen: map[string]int{},
+		odds: map[fault]int{}, seen: map[string]int{}, numbers: map[string]*thread{},
+		featured: shapes()[seed%uint64(len(shapes()))].name,
 	}
 }
 
@@ -105,6 +120,7 @@ func (w *World) populate() {
 			address: name + "@example.org",
 			server:  w.newServer(),
 			trusts:  w.chance(75),
+			zone:    pick(w, offices()...),
 			holds:   map[string]bool{},
 		}
 		w.people = append(w.people, p)
@@ -113,6 +129,9 @@ func (w *World) populate() {
 }
 
 func (w *World) close() {
+	if w.agency != nil {
+		w.agency.Close()
+	}
 	for _, p := range w.people {
 		for _, d := range p.devices {
 			w.must(errors.Join(d.close(), d.closeProbe()), "closing "+d.name)
@@ -120,8 +139,14 @@ func (w *World) close() {
 	}
 }
 
+// ports matches what the system chooses of a connection.
+var ports = regexp.MustCompile(`(127\.0\.0\.1|\[::1\]):\d+`)
+
 func (w *World) log(who, format string, args ...any) {
 	text := strings.ReplaceAll(fmt.Sprintf(format, args...), w.dir, "")
+	if w.agency != nil {
+		text = ports.ReplaceAllString(text, "the intermediary")
+	}
 	at := w.now.Sub(w.began)
 	fmt.Fprintf(&w.trace, "%3dd %s %-5s %s\n", at/day, time.Time{}.Add(at).Format(time.TimeOnly), who, text)
 }

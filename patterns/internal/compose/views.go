@@ -17,13 +17,15 @@ func (in *inliner) view(a *model.Activity) (read, hide, edit []string) {
 		}
 	}
 	read, edit = []string{}, []string{}
+	// A first activity reads what it edits by default, but here that default may not reach the part.
+	reader := *a
 	for _, leaf := range in.inner.Leaves {
 		name, link := in.field(a.Line, leaf.Part), in.linkOf(leaf.Part)
 		edits := in.inner.Edits(a, leaf.Part) || slices.Contains(a.Edit, leaf.Part)
 		switch {
 		case edits && (link == nil || link.Section == Out || a.Edit != nil && in.writable(a, *link)):
 			edit = append(edit, name)
-		case in.inner.Reads(a, leaf.Part):
+		case in.inner.Reads(&reader, leaf.Part):
 			read = append(read, name)
 		}
 	}
@@ -57,7 +59,7 @@ func shared(a, b string) []string {
 
 func (in *inliner) filesRead(a *model.Activity) []string {
 	patterns := a.Read
-	if patterns == nil || a.Edit == nil && a == &in.sub.Activities[0] {
+	if patterns == nil {
 		patterns = []string{model.Files}
 	}
 	var read []string
