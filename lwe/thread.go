@@ -137,7 +137,7 @@ func (e *Engine) steer(kind patterns.Kind, thread, reason string) error {
 		if tx.Mine(t.Owner()) {
 			by = t.Owner()
 		}
-		step, err := t.Steer(kind, by, reason)
+		step, err := t.Draft(patterns.Step{Kind: kind, By: by, Reason: reason})
 		if err == nil {
 			_, err = tx.Record(step, nil)
 		}

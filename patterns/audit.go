@@ -23,11 +23,13 @@ func (t *Thread) Audit(id string, values Values) Audit {
 	if n == nil || n.index > 0 && n.task == nil {
 		return Audit{}
 	}
-	seat := t.path.viewOf(0, "")
+	path := n.path // it is held to the edition that its author knew
+	seat := path.viewOf(0, "")
 	if n.task != nil {
-		seat = n.task.view
+		seat = path.viewOf(path.graph.Index[n.task.view.activity.Name], n.task.view.item)
+		seat.readOnly = n.task.view.readOnly
 	}
-	after := (&Sheet{path: t.path, seat: &seat, holder: n.step.By, doc: n.doc, values: values}).fill()
+	after := (&Sheet{path: path, seat: &seat, holder: n.actor(), doc: n.doc, values: values}).fill()
 	if broken := after.brokenFields(n); broken != "" {
 		return Audit{Broken: broken}
 	}
@@ -37,7 +39,7 @@ func (t *Thread) Audit(id string, values Values) Audit {
 	if slices.ContainsFunc(n.way.guards, func(guard string) bool { return !after.knows(guard) }) {
 		return Audit{Unchecked: true}
 	}
-	due, err := t.path.wayOf(n.step, n.task, t.path.byGuards(after.nest(true, true)))
+	due, err := path.wayOf(n.step, n.task, path.byGuards(after.nest(true, true)))
 	if err != nil || !slices.EqualFunc(due.picks, n.way.picks, slices.Equal) {
 		return Audit{Broken: fmt.Sprintf("%s sent the document on from %q against the condition %s",
 			n.step.By, titleOf(seat.activity), strings.Join(n.way.guards, "; "))}
@@ -71,10 +73,11 @@ func (s *Sheet) brokenFields(n *node) string {
 
 // premature holds a step to the times that its task had, by its author's own clock, and to the condition of its rule.
 func (s *Sheet) premature(t *Thread, n *node) string {
-	if n.task == nil || n.task.round != nil {
+	if n.task == nil || n.task.round != nil || n.path != t.path {
 		return "" // a merger's times depend on which arrivals its holder had
 	}
 	clock := t.clockOf(n.task, s.values)
+	clock.paused = 0
 	var earliest time.Time
 	switch n.step.Kind {
 	case KindComplete:

@@ -88,7 +88,7 @@ func (s *scene) move(words []string) {
 		s.deliverUntil(func() bool { return len(s.clients[person].Signals(person)) > 0 })
 		step, err = s.clients[person].Signal(person, words[2], nil, "")
 	case "cancels":
-		step, err = s.clients[person].Steer(KindCancel, person, "")
+		step, err = s.clients[person].Draft(Step{Kind: KindCancel, By: person})
 	default:
 		step = s.completion(person, words[1], words[2:])
 	}

@@ -16,6 +16,8 @@ type Clerk struct {
 	Values Values
 	// Started reports whether the person has started a task.
 	Started func(task string) bool
+	// Guest reports whether a guest takes part without LWE, so that their witness's client does what theirs would.
+	Guest func(address string) bool
 	// Automatic says that this is the person's device that runs what is automatic. Any other only acts on a start.
 	Automatic bool
 	// Informed says that the mail has just been read. Nothing is done about time or locks otherwise, since the answer
@@ -38,8 +40,16 @@ func (t *Thread) Chore(clerk Clerk) (step Step, found bool, next time.Time) {
 		return step, false, next
 	}
 	c := &chores{Clerk: clerk, thread: t, present: t.present()}
+	for _, find := range []func() (Step, bool){c.recover, c.retake} {
+		if step, found = find(); found && c.Automatic {
+			return step, true, next
+		}
+	}
 	for _, open := range c.present.open() {
-		for _, find := range []func(*task) (Step, bool){c.withdraw, c.pick, c.grant, c.rule} {
+		if c.present.suspension(open) != "" {
+			continue
+		}
+		for _, find := range []func(*task) (Step, bool){c.answer, c.skip, c.withdraw, c.pick, c.grant, c.rule} {
 			if step, found = find(open); found {
 				return step, true, next
 			}
@@ -66,14 +76,16 @@ func (t *Thread) Outstanding(id, holder string, values Values) (Step, bool) {
 	return Step{}, false
 }
 
-// HasChores reports whether the path has anything that a clerk acts on.
-func (t *Thread) HasChores() bool { return t.path != nil && t.path.hasChores }
+// HasChores reports whether the thread has anything that a clerk acts on.
+func (t *Thread) HasChores() bool {
+	return t.path != nil && (t.path.hasChores || len(t.recalls)+len(t.rewinds) > 0)
+}
 
 func hasChores(p *model.Path) bool {
 	return slices.ContainsFunc(p.Activities, func(a model.Activity) bool {
 		cancels := false
 		a.Walk(func(r *model.Route) { cancels = cancels || r.Kind == model.Cancel })
-		return cancels || a.Stays != nil || a.Lock != "" || len(a.Rules) > 0
+		return cancels || a.Recovers != nil || a.Stays != nil || a.Lock != "" || len(a.Rules) > 0
 	})
 }
 
@@ -92,7 +104,8 @@ func (c *chores) reached(at time.Time) bool {
 }
 
 func (c *chores) holds(t *task) bool {
-	return c.Automatic && slices.Contains(c.present.holders(t), c.Person)
+	_, holds := c.standsFor(t, c.present.holders(t)...)
+	return c.Automatic && holds
 }
 
 // close drafts a step that closes the task, unless its route needs values that are not here.
@@ -101,13 +114,20 @@ func (c *chores) close(t *task, kind Kind, change func(*Step)) (Step, bool) {
 	if err != nil {
 		return Step{}, false
 	}
-	step := sheet.closing(kind, c.Person)
+	return c.closeWith(sheet, kind, change)
+}
+
+func (c *chores) closeWith(sheet *Sheet, kind Kind, change func(*Step)) (Step, bool) {
+	t, step := sheet.task, sheet.closing(kind, c.Person)
+	if kind == KindWithdraw || kind == KindPick {
+		step.For, _ = c.standsFor(t, c.present.holders(t)...)
+	}
 	change(&step)
 	if taken, _ := c.thread.path.wayOf(step, t, c.thread.path.byGuards(sheet.nest(true, true))); slices.ContainsFunc(taken.guards,
 		func(guard string) bool { return !sheet.knows(guard) }) {
 		return Step{}, false
 	}
-	step, err = sheet.route(step)
+	step, err := sheet.route(step)
 	return step, err == nil
 }
 
@@ -169,7 +189,7 @@ func (c *chores) grant(t *task) (Step, bool) {
 
 func (c *chores) rule(t *task) (Step, bool) {
 	for i, rule := range t.rules() {
-		if rule.Do == model.Run || c.present.runner(t, rule) != c.Person || !c.Automatic && rule.When != model.Started ||
+		if _, runs := c.standsFor(t, c.present.runner(t, rule)); rule.Do == model.Run || !runs || !c.Automatic && rule.When != model.Started ||
 			!c.thread.conditionHolds(t, rule, c.Values) {
 			continue
 		}
@@ -239,9 +259,10 @@ func (c *chores) dueOccasion(t *task, number int, rule model.Rule) []Step {
 }
 
 func (c *chores) act(t *task, rule model.Rule, occasion Step) (Step, bool) {
-	_, epoch := c.present.seat(t)
+	epoch := c.present.tenure(t).epoch
 	mark := func(step *Step) {
 		step.Task, step.Rule, step.About, step.Repeat = t.id, occasion.Rule, occasion.About, occasion.Repeat
+		step.For, _ = c.standsFor(t, c.present.runner(t, rule))
 	}
 	step := c.thread.draft(KindAct, c.Person)
 	mark(&step)
@@ -264,7 +285,7 @@ func (c *chores) act(t *task, rule model.Rule, occasion Step) (Step, bool) {
 
 // ruleSheet returns the task's copy with what other branches have changed since, which is what rules see.
 func (t *Thread) ruleSheet(of *task, values Values) *Sheet {
-	doc, cast := of.inputs(t.arrivalsOf(of))
+	doc, cast := t.present().inputs(of, t.present().arrivalsOf(of))
 	var changes []*version
 	for _, v := range t.changedBeside(of, doc) {
 		changes = append(changes, &version{Version: v.Version, node: v.node})

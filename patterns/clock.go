@@ -16,19 +16,22 @@ type clock struct {
 	doc    document
 	values Values
 	opened time.Time
+	// paused is how long the thread has been paused since, which puts off a due time that is no date.
+	paused time.Duration
 }
 
 func (t *Thread) clockOf(of *task, values Values) clock {
 	c := clock{task: of, values: values}
-	arrivals := t.arrivalsOf(of)
-	c.doc, _ = of.inputs(arrivals)
+	arrivals := t.present().arrivalsOf(of)
+	c.doc, _ = t.present().inputs(of, arrivals)
 	first := of
 	for first.errands != nil { // errands do not put a deadline off
 		first = first.opener.task
 	}
-	if c.opened = first.opener.step.At; len(t.arrivalsOf(first)) > 0 {
-		c.opened = t.arrivalsOf(first)[0].from.step.At
+	if c.opened = first.opener.step.At; len(t.present().arrivalsOf(first)) > 0 {
+		c.opened = t.present().arrivalsOf(first)[0].from.step.At
 	}
+	c.paused = t.present().pausedSince(c.opened)
 	_, offset := c.opened.Zone() // Go may have put the reader's own zone in place of the author's offset
 	c.opened = c.opened.In(time.FixedZone("", offset))
 	if name := t.path.model.Zone; name != "" {
@@ -73,7 +76,10 @@ func (c clock) due() time.Time {
 			}
 		}
 	}
-	return due
+	if due.IsZero() {
+		return due
+	}
+	return due.Add(c.paused)
 }
 
 func (c clock) notBefore() time.Time {

@@ -15,6 +15,8 @@ import (
 type Decision struct {
 	// By says which of a pool completes the task.
 	By string
+	// For is the guest whose reply By witnesses; Evidence is that reply's salted hash, and DKIM the result of its check.
+	For, Evidence, DKIM string
 	// Errands, if any, are where the document goes first; the task then comes back, and no outcome is taken yet.
 	Errands []Errand
 	// Outcome is matched whatever its case. It may be left out where there is only one.
@@ -58,8 +60,9 @@ func (s *Sheet) route(step Step) (_ Step, err error) {
 	if s.beginning() {
 		at.cast, err = s.path.cast(s.holder, step.Roles)
 	} else {
-		at.holder = s.thread.present().keeper(s.task, step.By)
-		at.cast, err = s.thread.present().castAfter(s.task, step, s.cast, at.holder)
+		at.cut = s.thread.present()
+		at.holder = at.cut.keeper(s.task, step.actor())
+		at.cast, err = at.cut.castAfter(s.task, step, s.cast)
 	}
 	if err != nil {
 		return Step{}, err
@@ -96,9 +99,9 @@ func (s *Sheet) draft(d Decision) (Step, error) {
 		return Step{}, fmt.Errorf("%q still waits for some of its fields", open.Title)
 	}
 	step := s.closing(KindComplete, cmp.Or(d.By, s.holder))
-	switch {
+	switch step.For, step.DKIM = d.For, d.DKIM; {
 	case open.Short:
-		step.Kind = KindElse
+		step.Kind, step.DKIM = KindElse, ""
 	case len(d.Errands) > 0:
 		step.Kind = KindAsk
 		step.Errands, err = normalErrands(d.Errands)
@@ -115,7 +118,7 @@ func (s *Sheet) draft(d Decision) (Step, error) {
 func (s *Sheet) closing(kind Kind, by string) Step {
 	step := s.thread.draft(kind, by)
 	step.Task, step.Used = s.task.id, s.Used()
-	_, step.Epoch = s.thread.present().seat(s.task)
+	step.Epoch = s.thread.present().tenure(s.task).epoch
 	return step
 }
 
@@ -180,6 +183,9 @@ func (s *Sheet) write(step *Step, d Decision, keep func(string, Value) string) e
 	}
 	if d.Comment != "" {
 		step.Writes[CommentPart] = d.Comment
+	}
+	if d.Evidence != "" {
+		step.Writes[EvidencePart] = d.Evidence
 	}
 	parts := s.partsAfter(*step)
 	for _, name := range s.NamedFiles() {

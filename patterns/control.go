@@ -1,148 +1,172 @@
 package patterns
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
+	"time"
 
 	"example.org/lwe/patterns/internal/model"
 )
 
-// Failure is something that went wrong and that the owner has yet to act on.
-type Failure struct {
-	Name string
-	// By raised it, unless it follows from the history alone. About is the step that it concerns.
-	By, About string
-	Reason    string
+var errPaused = errors.New("the owner has paused the thread")
+
+// Draft completes a step that steers the thread, as opposed to doing a task, and checks it as any receiver will.
+// The caller sets Kind, By and what that kind holds. Addresses may be as a person types them.
+func (t *Thread) Draft(step Step) (_ Step, err error) {
+	if t.newer {
+		return Step{}, fmt.Errorf("the thread is on hold: %w", ErrNewer)
+	}
+	if step.Reason = strings.TrimSpace(step.Reason); len(step.Reason) > maxReason {
+		return Step{}, fmt.Errorf("the reason is longer than %d bytes; shorten it", maxReason)
+	}
+	for _, address := range []*string{&step.Holder, &step.From} {
+		if *address != "" && err == nil {
+			*address, err = model.Address(*address)
+		}
+	}
+	if err == nil {
+		step.Roles, err = normalRoles(step.Roles)
+	}
+	if err == nil && step.Task != "" {
+		err = t.seatDraft(&step)
+	}
+	if err != nil {
+		return Step{}, err
+	}
+	step.Thread, step.Parents = t.id, t.draft(step.Kind, step.By).Parents
+	if _, err = t.judge(&unjudged{step: step}); err == nil {
+		err = t.worthTaking(step)
+	}
+	return step, err
 }
 
-var errNoTask = errors.New("it changes the document without holding a task")
-
-func (s Step) touchesDocument() bool { return len(s.Writes)+len(s.Opens)+len(s.Used)+len(s.Picks) > 0 }
-
-func (t *Thread) judgeControl(n *node, before *cut) error {
-	step := n.step
-	if step.Task != "" || len(step.Roles) > 0 || step.touchesDocument() {
-		return errNoTask
+func (t *Thread) seatDraft(step *Step) error {
+	if _, err := t.Task(step.Task); err != nil {
+		return err
 	}
-	if step.Kind != KindRaise {
-		if step.By != t.owner {
-			return fmt.Errorf("only the owner, %s, may %s the thread", t.owner, step.Kind)
-		}
-		return nil
+	held := t.tasks[step.Task]
+	if step.Epoch = t.present().tenure(held).epoch; step.Kind.moves() {
+		step.Epoch++
 	}
-	if step.Failure != FailureDispute && step.Failure != FailureConflict {
-		return ErrNewer
+	if step.Kind == KindFail {
+		step.Used = (&Sheet{used: t.present().arrivalsOf(held)}).Used()
 	}
-	if about := t.byID[step.About]; about == nil || !before.steps.has(about.index) {
-		return errors.New("it complains of a step that is not in the history")
-	}
-	n.way.failures = []string{step.Failure}
 	return nil
 }
 
-// Raise drafts a dispute of a step, or the report that someone had started work which followed from a step that lost.
-func (t *Thread) Raise(by, failure, about, reason string) Step {
-	step := t.draft(KindRaise, by)
-	step.Failure, step.About, step.Reason = failure, about, fmt.Sprintf("%.*s", maxReason/4, reason)
-	return step
-}
-
-// Raised reports whether anyone has raised that failure about the step.
-func (t *Thread) Raised(failure, about string) bool {
-	return slices.ContainsFunc(t.failures, func(n *node) bool { return n.step.Failure == failure && n.step.About == about })
-}
-
-// Steer drafts the owner's step of KindResume or KindCancel.
-func (t *Thread) Steer(kind Kind, by, reason string) (Step, error) {
+// worthTaking refuses a valid step that the thread, as it stands, has no use for.
+func (t *Thread) worthTaking(step Step) error {
 	state := t.State()
-	switch {
-	case by != t.owner:
-		return Step{}, fmt.Errorf("only the owner may %s this thread; ask %s", kind, t.owner)
-	case t.newer:
-		return Step{}, fmt.Errorf("the thread is on hold: %w", ErrNewer)
-	case kind == KindResume && state != Failed:
-		return Step{}, fmt.Errorf("the thread is %s, so there is nothing to resume", state)
-	case state == Finished || state == Cancelled:
-		return Step{}, fmt.Errorf("the thread is already %s", state)
-	case len(reason) > maxReason:
-		return Step{}, fmt.Errorf("the reason is longer than %d bytes; shorten it", maxReason)
+	switch step.Kind {
+	case KindResume:
+		if state != Failed && state != Paused {
+			return fmt.Errorf("the thread is %s, so there is nothing to resume", state)
+		}
+	case KindPause, KindCancel:
+		if state == Finished || step.Kind == KindPause && t.present().paused() {
+			return fmt.Errorf("the thread is already %s", strings.Replace(string(state), string(Failed), string(Paused), 1))
+		}
+	case KindAmend:
+		return t.keepsTasks(step)
+	default:
 	}
-	step := t.draft(kind, by)
-	step.Reason = reason
-	return step, nil
+	return nil
 }
 
-// Failures returns the failures that the owner has not acted on.
-func (t *Thread) Failures() []Failure {
-	present := t.present()
-	if t.cancelled() {
+// judgeControl judges a step that is about the thread, and not about one task.
+func (t *Thread) judgeControl(n *node, before *cut) error {
+	step, owner := n.step, before.owner()
+	switch {
+	case step.Kind == KindRaise:
+		return t.judgeRaise(n, before)
+	case before.cancelled() && step.Kind != KindSucceed:
+		return errors.New("the thread is already cancelled")
+	case step.Kind == KindSucceed:
+		return t.judgeSuccession(n, before)
+	case step.Kind == KindRecall:
+		return before.mayRecall(step)
+	case step.Kind == KindReturn || step.Kind == KindRetake:
+		return t.judgeRewind(n, before)
+	case step.By != owner:
+		return fmt.Errorf("only the owner, %s, may %s the thread", owner, cmp.Or(ownersVerbs[step.Kind], string(step.Kind)))
+	}
+	switch tree := t.byID[step.About]; step.Kind {
+	case KindReassign:
+		return t.judgeReassign(n, before)
+	case KindAmend:
+		return t.judgeAmendment(n, before)
+	case KindReopen:
+		return t.judgeRewind(n, before)
+	case KindReplace:
+		return t.judgeReplacement(n, before)
+	default:
+		if (step.About != "" || step.Kind == KindEnd) && (tree == nil || tree.step.Kind != KindRecover || !before.steps.has(tree.index)) {
+			return errors.New("it concludes a recovery that is not in the history")
+		}
 		return nil
 	}
-	var failures []Failure
-	for _, n := range slices.SortedFunc(slices.Values(t.failures), compareNodes) {
-		if !present.counts(n) || t.forgiven(n) {
-			continue
+}
+
+var ownersVerbs = map[Kind]string{
+	KindReassign: "reassign roles in", KindReopen: "reopen an activity of", KindReplace: "replace a file of",
+}
+
+// judgeReplacement judges the owner's new version of files. It takes the place of every version that the owner knew of.
+func (t *Thread) judgeReplacement(n *node, before *cut) error {
+	for _, part := range slices.Sorted(maps.Keys(n.step.Writes)) {
+		name, isFile := strings.CutPrefix(part, FilePrefix)
+		if !isFile || !isHash(n.step.Writes[part]) {
+			return errors.New("only a file can be replaced")
 		}
-		for _, name := range n.way.failures {
-			failures = append(failures, n.failure(name))
-		}
-	}
-	for _, contested := range slices.SortedFunc(slices.Values(t.contested), compareTasks) {
-		winner := present.winner(contested)
-		for _, loser := range slices.SortedFunc(slices.Values(contested.closers), compareNodes) {
-			if winner != nil && loser != winner && t.reliedOn(loser, winner) &&
-				(winner.step.Kind != KindWithdraw || loser.step.Kind != KindWithdraw) {
-				failures = append(failures, Failure{Name: FailureConflict, About: loser.id, Reason: fmt.Sprintf(
-					"%q was completed twice, and work was built on the completion that does not count",
-					titleOf(contested.view.activity))})
+		v := &version{Version: Version{Part: part, Hash: n.step.Writes[part], Step: n.id, By: n.step.By}, node: n}
+		for _, earlier := range t.ordered() {
+			if i := slices.IndexFunc(earlier.writes, func(w *version) bool { return w.Part == part }); i >= 0 && before.steps.has(earlier.index) {
+				v.replaces = append(v.replaces, earlier.writes[i])
 			}
 		}
+		if v.replaces == nil {
+			return fmt.Errorf("the document has no file %.100q%s", name, didYouMean(name, itemsOf(model.Files, before.current().parts())))
+		}
+		n.writes = append(n.writes, v)
 	}
-	return failures
-}
-
-func (t *Thread) cancelled() bool {
-	return slices.ContainsFunc(t.stops, func(n *node) bool { return n.step.Kind == KindCancel })
-}
-
-func (n *node) failure(name string) Failure {
-	failure := Failure{Name: name, By: n.step.By, About: n.id}
-	switch {
-	case n.step.Kind == KindRaise:
-		failure.About, failure.Reason = n.step.About, n.step.Reason
-	case n.step.Kind == KindElse && n.task.view.activity.Else == nil:
-		failure.Reason = fmt.Sprintf("%q needs %d components, and only %d arrived",
-			titleOf(n.task.view.activity), n.task.view.activity.Join, len(n.used))
-	default:
-		failure.Reason = fmt.Sprintf("%q raised the failure %q, which ended its branch; resuming does not reopen it",
-			titleOf(n.task.view.activity), name)
+	if n.writes == nil {
+		return errors.New("no file is named")
 	}
-	return failure
+	return nil
 }
 
-// forgiven reports whether the owner resumed the thread knowing all these steps.
-func (t *Thread) forgiven(steps ...*node) bool {
-	return slices.ContainsFunc(t.resumes, func(resume *node) bool {
-		return !slices.ContainsFunc(steps, func(n *node) bool { return !resume.ancestry.has(n.index) })
-	})
+func (c *cut) cancelled() bool {
+	return slices.ContainsFunc(c.thread.stops, func(n *node) bool { return n.step.Kind == KindCancel && c.steps.has(n.index) })
 }
 
-// reliedOn reports whether any step was built on the loser: it completes a task that the loser opened, uses its
-// arrival, heeds its signal, or closes a round on the strength of the loser alone.
-// A step that the owner has resumed past is left out.
-func (t *Thread) reliedOn(loser, winner *node) bool {
-	return slices.ContainsFunc(t.nodes, func(n *node) bool {
-		if n == loser || !n.ancestry.has(loser.index) || t.forgiven(loser, winner, n) {
-			return false
+// lifted returns the step that ended a pause, or nil.
+func (c *cut) lifted(pause *node) *node {
+	var first *node
+	for _, n := range c.thread.resumes {
+		if n.step.About == "" && c.steps.has(n.index) && n.knows(pause) && (first == nil || compareNodes(n, first) < 0) {
+			first = n
 		}
-		if heeds := t.heeds(n, loser, winner); heeds || n.task == nil {
-			return heeds
+	}
+	return first
+}
+
+func (c *cut) paused() bool {
+	return slices.ContainsFunc(c.thread.pauses, func(n *node) bool { return c.steps.has(n.index) && c.lifted(n) == nil })
+}
+
+// pausedSince returns for how long the thread has been paused since a time, by the owner's clock.
+func (c *cut) pausedSince(since time.Time) (total time.Duration) {
+	for _, pause := range slices.SortedFunc(slices.Values(c.thread.pauses), compareNodes) {
+		if pause.step.At.After(since) {
+			since = pause.step.At
 		}
-		if n.task.opener == loser || slices.ContainsFunc(n.used, func(a *arrival) bool { return a.from == loser }) {
-			return true
+		if resume := c.lifted(pause); resume != nil && resume.step.At.After(since) {
+			total, since = total+resume.step.At.Sub(since), resume.step.At
 		}
-		counted := n.task.round != nil && (n.task.view.activity.Join == model.JoinAll || n.step.Kind == KindElse)
-		return counted && !n.ancestry.has(winner.index) && slices.Contains(n.task.round.members, loser.task)
-	})
+	}
+	return total
 }

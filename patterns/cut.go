@@ -42,12 +42,16 @@ type cut struct {
 	winners    map[*task]*node
 	gatherings map[*round]*gathering
 	// latest caches Thread.current, and late the steps that it leaves out.
-	latest document
-	late   map[*node]bool
+	latest    document
+	late      map[*node]bool
+	tenures   map[*task]tenure
+	rewound   map[*node]bool
+	guestList map[string]bool
 }
 
 func (t *Thread) cutOf(steps bitset) *cut {
-	return &cut{thread: t, steps: steps, winners: map[*task]*node{}, gatherings: map[*round]*gathering{}}
+	return &cut{thread: t, steps: steps, winners: map[*task]*node{}, gatherings: map[*round]*gathering{},
+		tenures: map[*task]tenure{}, rewound: map[*node]bool{}}
 }
 
 func (t *Thread) present() *cut {
@@ -67,12 +71,22 @@ func (c *cut) counts(n *node) bool {
 	if !c.steps.has(n.index) {
 		return false
 	}
-	return n.task == nil || len(c.thread.contested) == 0 || c.winner(n.task) == n
+	if n.rewind == nil {
+		return n.task == nil || c.uncontested() || c.winner(n.task) == n
+	}
+	counts, known := c.rewound[n]
+	if !known {
+		counts = c.beater(n) == nil && c.counts(n.rewind.target)
+		c.rewound[n] = counts
+	}
+	return counts
 }
+
+func (c *cut) uncontested() bool { return len(c.thread.contested)+len(c.thread.rewinds) == 0 }
 
 // winner returns the completion of a task that counts: the highest epoch, then the lowest hash.
 func (c *cut) winner(t *task) *node {
-	if len(c.thread.contested) == 0 {
+	if c.uncontested() {
 		if len(t.closers) > 0 && c.steps.has(t.closers[0].index) {
 			return t.closers[0]
 		}
@@ -95,14 +109,15 @@ func (c *cut) winner(t *task) *node {
 
 // founded reports whether everything that a completion was built on counts.
 func (c *cut) founded(n *node) bool {
-	return c.counts(n.task.opener) && !slices.ContainsFunc(n.used, func(a *arrival) bool { return !c.counts(a.from) })
+	return c.counts(n.task.opener) && !slices.ContainsFunc(n.used, func(a *arrival) bool { return !c.counts(a.from) }) &&
+		c.voider(n) == nil
 }
 
-// stop returns the step that ended every branch, or nil.
-func (c *cut) stop() *node {
+// ended returns the step that ended the task's branch with all the others, or nil.
+func (c *cut) ended(t *task) *node {
 	var first *node
 	for _, n := range c.thread.stops {
-		if c.counts(n) && (first == nil || compareNodes(n, first) < 0) {
+		if c.stands(n) && !t.opener.outlives(n) && (first == nil || compareNodes(n, first) < 0) {
 			first = n
 		}
 	}
@@ -111,7 +126,7 @@ func (c *cut) stop() *node {
 
 // live reports whether the task still has to be done, leaving aside a stop.
 func (c *cut) live(t *task) bool {
-	if !c.counts(t.opener) || c.winner(t) != nil {
+	if !c.stands(t.opener) || c.winner(t) != nil {
 		return false
 	}
 	if t.round == nil {
@@ -123,12 +138,9 @@ func (c *cut) live(t *task) bool {
 
 // open returns the tasks that have to be done, in the same order on every client.
 func (c *cut) open() []*task {
-	if c.stop() != nil {
-		return nil
-	}
 	var open []*task
 	for _, t := range c.thread.opened {
-		if c.live(t) {
+		if c.live(t) && c.ended(t) == nil {
 			open = append(open, t)
 		}
 	}

@@ -52,7 +52,7 @@ func (d document) written(writes []*version) document {
 	next := make(document, len(d)+len(writes))
 	maps.Copy(next, d)
 	for _, v := range writes {
-		if v.Part != CommentPart {
+		if !beside(v.Part) {
 			v.replaces = d[v.Part]
 			next[v.Part] = []*version{v}
 		}
@@ -68,7 +68,7 @@ func (n *node) clearEntries() {
 	}
 	for _, part := range n.doc.parts() {
 		name, key := splitPart(part)
-		if key == "" || !n.way.path.views.Leaf(name).Keyed {
+		if key == "" || !n.way.path.Keyed(name) {
 			continue
 		}
 		if slices.ContainsFunc(n.doc[part], func(v *version) bool { return slices.Contains(n.way.targets, v.filledIn()) }) {
@@ -86,14 +86,11 @@ func (v *version) filledIn() int {
 	return v.node.activity()
 }
 
-// joined returns the document that the arrivals make together, or the round's own if there are none.
-func joined(began *node, arrivals []*arrival) document {
-	if len(arrivals) == 0 {
-		return began.onward
-	}
+// joined returns the document that several copies make together.
+func joined(copies []document) document {
 	doc := document{}
-	for _, a := range arrivals {
-		for part, versions := range a.from.onward {
+	for _, one := range copies {
+		for part, versions := range one {
 			for _, v := range versions {
 				if !slices.ContainsFunc(doc[part], func(other *version) bool { return other.lineage(v.node.depth)[v] }) {
 					older := v.lineage(0)

@@ -1,7 +1,6 @@
 package patterns
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 )
@@ -35,7 +34,10 @@ func (t *Thread) Duties(person string) []Duty {
 		return nil
 	}
 	d := &duties{thread: t, present: t.present(), from: person, to: map[string]*duty{}}
-	supervisors := map[string]func(Version) bool{t.owner: t.readerOf(t.owner), t.Starter(): t.readerOf(t.Starter())}
+	supervisors := map[string]func(Version) bool{}
+	for _, supervisor := range t.Supervisors() {
+		supervisors[supervisor] = t.readerOf(supervisor)
+	}
 	for _, n := range t.nodes {
 		if n.step.By != person {
 			continue
@@ -44,14 +46,14 @@ func (t *Thread) Duties(person string) []Duty {
 			d.tell(supervisor, n, slices.DeleteFunc(slices.Clone(n.writes), func(v *version) bool { return !reads(v.Version) })...)
 		}
 		d.handOn(n)
-		for _, holder := range t.mergersTold(n) {
-			d.tell(holder, n)
+		for _, merger := range t.mergersTold(n) {
+			d.tell(d.present.tenure(merger).holder, n)
 		}
 		if about := t.byID[n.step.About]; about != nil {
 			d.tell(about.step.By, n)
 		}
-		if of := cmp.Or(n.task, n.subject); of != nil && n.step.Kind != KindAct {
-			for _, holder := range of.everyHolder() { // the rest of a pool, and those from and to whom it was taken over
+		if of := n.concerns(); of != nil && n.step.Kind != KindAct && n.step.Kind != KindRecover {
+			for _, holder := range d.present.tenure(of).everyone { // the rest of a pool, and those from and to whom it was taken over
 				d.tell(holder, n)
 			}
 		}
@@ -60,8 +62,9 @@ func (t *Thread) Duties(person string) []Duty {
 		}
 	}
 	d.keepHoldersInformed()
-	if person == t.owner && t.State() != Running {
-		d.announceEnd()
+	d.steering()
+	if state := t.State(); person == t.owner && state != Running && state != Paused {
+		d.announce(slices.Collect(maps.Keys(t.heads))...)
 	}
 	return d.list()
 }
@@ -99,64 +102,74 @@ func (d *duties) handOn(n *node) {
 	if !d.present.counts(n) {
 		return
 	}
-	targets := slices.Clone(n.opens)
-	for _, a := range n.arrivals {
-		targets = append(targets, a.round.task)
-	}
-	for _, target := range targets {
-		if d.present.stop() != nil || !d.present.live(target) {
-			if target.round != nil { // a late arrival is kept and shown
-				d.tell(target.holder, n, target.readable(n.writes, target.holder)...)
-			}
-			continue
-		}
-		var parts []*version
-		for part, versions := range n.onward {
-			parts = append(parts, versions...)
-			// A merger needs what a changed part was before, should another branch have changed it too.
-			if target.round != nil {
-				parts = append(parts, target.opener.onward[part]...)
-			}
-		}
-		for _, cause := range append(n.causes(), n) {
-			if comment := cause.comment(); comment != nil {
-				parts = append(parts, comment)
-			}
-		}
-		for _, holder := range d.present.holders(target) {
-			d.tell(holder, n, target.readable(parts, holder)...)
+	for _, target := range n.reached() {
+		if holder := d.present.tenure(target).holder; d.present.ended(target) == nil && d.present.live(target) {
+			d.give(target, n)
+		} else if target.round != nil { // a late arrival is kept and shown
+			d.tellFor(target, holder, n, target.readable(n.writes, holder))
 		}
 	}
 }
 
-func (n *node) causes() []*node {
-	if n.task == nil {
-		return nil
+// give sends a task's holders what one of the steps that led to it brings.
+func (d *duties) give(target *task, n *node) {
+	var parts []*version
+	for part, versions := range n.onward {
+		parts = append(parts, versions...)
+		// A merger needs what a changed part was before, should another branch have changed it too.
+		if target.round != nil {
+			parts = append(parts, target.opener.onward[part]...)
+		}
 	}
-	return n.task.causes(n.used)
+	for _, cause := range trailOf(append(n.causes(), n)) {
+		if comment := cause.comment(); comment != nil {
+			parts = append(parts, comment)
+		}
+	}
+	for _, holder := range d.present.holders(target) {
+		d.tellFor(target, holder, n, target.readable(parts, holder))
+	}
+}
+
+// tellFor is tell for the holder of a task, whose witness needs the same.
+func (d *duties) tellFor(held *task, holder string, n *node, parts []*version) {
+	d.tell(holder, n, parts...)
+	if witness := d.present.witness(held); witness != "" {
+		d.tell(witness, n, held.readable(parts, witness)...)
+	}
+}
+
+func (n *node) causes() []*node {
+	switch {
+	case n.rewind != nil:
+		return append(n.rewind.target.causes(), n.rewind.target)
+	case n.task != nil:
+		return n.task.causes(n.used)
+	}
+	return nil
 }
 
 func (t *task) readable(versions []*version, holder string) []*version {
 	return slices.DeleteFunc(slices.Clone(versions), func(v *version) bool { return !t.view.readsVersion(v, holder) })
 }
 
-// mergersTold returns the holders of the mergers in whose round the step lies, unless, as far as its author knew, it
+// mergersTold returns the mergers in whose round the step lies, unless, as far as its author knew, it
 // opens an ordinary task that can still reach the merger and so will bring this step along.
-func (t *Thread) mergersTold(n *node) []string {
+func (t *Thread) mergersTold(n *node) []*task {
 	if n.mergersTold != nil || n.task == nil {
 		return n.mergersTold
 	}
 	after := t.cutOf(n.ancestry)
-	holders := []string{}
+	mergers := []*task{}
 	for _, m := range t.path.graph.Mergers {
 		if m.Feeds[n.activity()] && !slices.ContainsFunc(n.opens, func(opened *task) bool {
 			return m.Feeds[opened.view.node] && after.reaches(opened, m)
 		}) {
-			holders = append(holders, t.roundOf(m, n.rounds[m.Number]).task.holder)
+			mergers = append(mergers, t.roundOf(m, t.began(n, m)).task)
 		}
 	}
-	n.mergersTold = holders
-	return holders
+	n.mergersTold = mergers
+	return mergers
 }
 
 // keepHoldersInformed tells the holder of every task that is not completed of what affects it: a stop, a dispute, a
@@ -164,17 +177,14 @@ func (t *Thread) mergersTold(n *node) []string {
 // of the task, also to whoever opened it.
 func (d *duties) keepHoldersInformed() {
 	t := d.thread
-	news := slices.Clone(t.resumes)
-	if stop := d.present.stop(); stop != nil {
-		news = append(news, stop)
-	}
-	for _, n := range t.failures {
-		if n.step.Kind == KindRaise {
+	news := slices.Concat(t.resumes, t.pauses, t.recasts, t.rewinds)
+	for _, n := range slices.Concat(t.failures, t.trees) {
+		if n.ofThread() || n.step.Kind == KindRecover && n.task.opener.ofThread() {
 			news = append(news, n)
 		}
 	}
 	for _, held := range t.opened {
-		if len(held.closers) > 0 || held.round != nil && len(held.round.arrivals) == 0 {
+		if len(held.closers) > 0 && !d.present.live(held) || held.round != nil && len(held.round.arrivals) == 0 {
 			continue
 		}
 		for _, holder := range d.present.holders(held) {
@@ -185,17 +195,22 @@ func (d *duties) keepHoldersInformed() {
 
 func (d *duties) inform(holder string, held *task, news []*node) {
 	opener, owner := held.openedBy(d.from), d.from == d.thread.owner
+	stop := d.present.ended(held)
+	if stop != nil {
+		news = append(slices.Clip(news), stop)
+	}
 	for _, n := range news {
-		if opener || n.step.By == d.from {
+		if opener || n.step.By == d.from || owner && !n.ofThread() && n != stop {
 			d.tell(holder, n)
 		}
 	}
 	if winner := d.present.displacer(held); winner != nil && (opener || owner) {
 		d.tell(holder, winner)
 	}
-	if d.present.stop() != nil || !d.present.live(held) {
+	if stop != nil || !d.present.live(held) {
 		return
 	}
+	d.follow(held)
 	for _, v := range d.thread.changedBeside(held, held.opener.onward) {
 		if opener || v.By == d.from {
 			d.tell(holder, v.node, v)
@@ -218,7 +233,7 @@ func (t *task) openedBy(person string) bool {
 
 // displacer returns the completion that won over one from which the task, or an arrival at it, follows.
 func (c *cut) displacer(t *task) *node {
-	if len(c.thread.contested) == 0 {
+	if c.uncontested() {
 		return nil
 	}
 	var used []*arrival
@@ -227,28 +242,29 @@ func (c *cut) displacer(t *task) *node {
 	}
 	for _, cause := range t.causes(used) {
 		if !c.counts(cause) {
-			return c.winner(cause.task) // the oldest cause that does not count lost by itself
+			return c.victor(cause) // the oldest cause that does not count lost by itself
 		}
 	}
 	return nil
 }
 
-// announceEnd has the owner tell everyone who took part how the thread ended, or that it has failed.
-func (d *duties) announceEnd() {
+// announce tells everyone who took part of some steps: how the thread ended, that it has failed, or that it goes on.
+func (d *duties) announce(steps ...*node) {
+	if len(steps) == 0 {
+		return
+	}
+	var audience []string
 	for _, held := range d.thread.opened {
 		if len(held.closers) > 0 || d.present.everOpen(held) {
-			for head := range d.thread.heads {
-				for _, holder := range held.everyHolder() {
-					d.tell(holder, head)
-				}
-			}
+			audience = append(audience, d.present.tenure(held).everyone...)
 		}
 	}
 	for _, n := range d.thread.nodes {
-		for _, listener := range slices.Concat(d.present.knownListeners(n), d.thread.namedRaisers(n), []string{n.step.By}) {
-			for head := range d.thread.heads {
-				d.tell(listener, head)
-			}
+		audience = append(audience, slices.Concat(d.present.knownListeners(n), d.thread.namedRaisers(n), []string{n.step.By})...)
+	}
+	for _, person := range audience {
+		for _, n := range steps {
+			d.tell(person, n)
 		}
 	}
 }

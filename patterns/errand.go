@@ -38,7 +38,7 @@ func (t *task) goesOnErrand(step Step) bool {
 
 func (t *task) afterErrand(step Step) *errands {
 	if step.Kind == KindAsk {
-		return &errands{asker: step.By, left: step.Errands}
+		return &errands{asker: step.actor(), left: step.Errands}
 	}
 	return &errands{asker: t.errands.asker, left: t.errands.left[1:]}
 }
@@ -89,7 +89,7 @@ func (c *cut) mayAsk(t *task, step Step) error {
 			return fmt.Errorf("an errand needs someone else's address, not %.80q", errand.Holder)
 		case errand.Title == "" || len(errand.Title) > maxTitle || len(errand.Instructions) > maxReason:
 			return fmt.Errorf("an errand needs a title of at most %d bytes, and instructions of at most %d", maxTitle, maxReason)
-		case errand.Edit && !c.eligible(t, errand.Holder):
+		case errand.Edit && c.unfit(t, errand.Holder) != nil:
 			return fmt.Errorf("%s may not have the role %s, and so can be asked only to read and comment", errand.Holder, t.view.activity.By)
 		}
 	}

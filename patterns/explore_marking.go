@@ -64,7 +64,7 @@ func (x *explorer) marking() marking {
 	if len(m.tokens) > 0 {
 		m.rest = fmt.Sprint(x.stage.played[0].castSize, len(thread.failures) > 0, x.lasting(present))
 	} else {
-		m.rest = strconv.FormatBool(present.stop() != nil)
+		m.rest = strconv.FormatBool(len(thread.stops) > 0)
 	}
 	perToken := 4 + len(x.path.graph.Mergers) + (len(x.facts.splits)+len(thread.calls))*(1+len(thread.nodes)/8)
 	x.stage.effort += len(thread.opened)/4 + len(m.tokens)*perToken + len(x.path.model.Signals)*(1+len(thread.nodes)/16)
@@ -90,7 +90,7 @@ func (x *explorer) token(c *cut, t *task, rounds map[*round]string) token {
 	}
 	for _, m := range mergers {
 		if m.Feeds[t.view.node] || m.Node == t.view.node {
-			r := c.thread.rounds[roundKey{m, t.opener.rounds[m.Number]}]
+			r := c.thread.rounds[c.thread.roundKey(m, t.opener)]
 			if m.Node == t.view.node {
 				r = t.round
 			}
@@ -145,7 +145,7 @@ func cancelsAhead(c *cut, t *task) []int {
 				continue
 			}
 			if causes == nil {
-				causes = t.causes(c.thread.arrivalsOf(t))
+				causes = t.causes(c.arrivalsOf(t))
 			}
 			if !slices.Contains(causes, n) {
 				targets = append(targets, target)

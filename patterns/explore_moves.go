@@ -220,16 +220,16 @@ func firings(t *task, rule int) int {
 func (d *drafter) take(step Step, doubtful bool) {
 	c, t := d.present, d.task
 	step.Thread, step.Parents, step.Task = c.thread.id, []string{c.thread.Newest()}, t.id
-	used := c.thread.arrivalsOf(t)
+	used := c.arrivalsOf(t)
 	for _, a := range used {
 		if step.Kind != KindAct {
 			step.Used = append(step.Used, a.id)
 		}
 	}
-	doc, cast := t.inputs(used)
-	at := branchEnd{task: t, holder: c.keeper(t, step.By), parts: doc.parts}
+	doc, cast := c.inputs(t, used)
+	at := branchEnd{cut: c, task: t, holder: c.keeper(t, step.By), parts: doc.parts}
 	var err error
-	if at.cast, err = c.castAfter(t, step, cast, at.holder); err != nil {
+	if at.cast, err = c.castAfter(t, step, cast); err != nil {
 		d.err = err
 		return
 	}

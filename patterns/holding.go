@@ -10,32 +10,74 @@ import (
 	"example.org/lwe/patterns/internal/model"
 )
 
-// seat returns who holds the task, or "" while it lies in its pool, and its epoch. Of concurrent moves the highest
-// epoch wins, then a takeover, then the lowest hash.
-func (c *cut) seat(t *task) (holder string, epoch int) {
-	var last *node
-	for _, n := range t.moves {
-		if c.steps.has(n.index) && (last == nil || cmp.Or(last.step.Epoch-n.step.Epoch,
-			strings.Compare(last.step.Holder, n.step.Holder), // only a takeover has one
-			strings.Compare(n.id, last.id)) < 0) {
-			last = n
+// tenure is who has a task.
+type tenure struct {
+	// holder is empty while it lies in its pool.
+	holder string
+	pool   []string
+	epoch  int
+	// given holds everyone to whom it has been given, and everyone those to whom it was offered too.
+	given, everyone []string
+	// escalated is to whom a rule gave it.
+	escalated string
+}
+
+// tenure follows a task through its moves and the changes of people. Of moves made at once the highest epoch wins, then
+// one that names a holder, then the lowest hash; a change of people that it had not heard of comes after it.
+func (c *cut) tenure(t *task) tenure {
+	if now, known := c.tenures[t]; known {
+		return now
+	}
+	asked := t.opener
+	for asked.task.goesOnErrand(asked.step) && asked.step.Kind != KindAsk {
+		asked = asked.task.opener
+	}
+	var now tenure
+	follow := func(holder string, epoch int, since *node) tenure {
+		after := tenure{holder: holder, pool: t.pool, epoch: epoch}
+		now.given = append(now.given, holder)
+		for _, n := range c.recastsAfter(asked) {
+			next, pool := n.recast.reseat(t, after.holder, after.pool)
+			if after.pool, now.everyone = pool, append(now.everyone, pool...); next != after.holder && !since.knows(n) {
+				after.holder, after.epoch, now.given = next, after.epoch+1, append(now.given, next)
+			}
+		}
+		return after
+	}
+	latest, last := follow(t.holder, 0, asked), (*node)(nil)
+	for _, n := range slices.SortedFunc(slices.Values(t.moves), compareMoves) {
+		if c.steps.has(n.index) {
+			if last = n; n.step.Kind == KindClaim {
+				latest = follow(n.step.By, n.step.Epoch, n)
+			} else {
+				latest = follow(n.step.Holder, n.step.Epoch, n)
+			}
+			if n.step.Rule > 0 {
+				now.escalated = n.step.Holder
+			}
 		}
 	}
-	switch {
-	case last == nil:
-		return t.holder, 0
-	case last.step.Kind == KindClaim:
-		return last.step.By, last.step.Epoch
+	if last != nil && latest.epoch > last.step.Epoch {
+		now.escalated = ""
 	}
-	return last.step.Holder, last.step.Epoch
+	now.holder, now.pool, now.epoch = latest.holder, latest.pool, latest.epoch
+	now.given = slices.DeleteFunc(now.given, func(holder string) bool { return holder == "" })
+	now.everyone = slices.Concat(now.given, t.pool, now.everyone)
+	c.tenures[t] = now
+	return now
+}
+
+func compareMoves(a, b *node) int {
+	return cmp.Or(a.step.Epoch-b.step.Epoch, strings.Compare(a.step.Holder, b.step.Holder), strings.Compare(b.id, a.id))
 }
 
 // holders returns everyone who may work on the task now.
 func (c *cut) holders(t *task) []string {
-	if holder, _ := c.seat(t); holder != "" {
-		return []string{holder}
+	now := c.tenure(t)
+	if now.holder == "" && now.pool != nil {
+		return now.pool
 	}
-	return t.pool
+	return []string{now.holder}
 }
 
 // keeper returns with whom the document is when the person closes the task: a rule may close it for its holder.
@@ -46,52 +88,10 @@ func (c *cut) keeper(t *task, by string) string {
 	return by
 }
 
-// everyHolder returns everyone to whom the task has ever been given or offered.
-func (t *task) everyHolder() []string {
-	holders := append([]string{t.holder}, t.pool...)
-	for _, n := range t.moves {
-		holders = append(holders, n.step.Holder)
-	}
-	return slices.DeleteFunc(holders, func(holder string) bool { return holder == "" })
-}
-
-// eligible reports whether the person may stand in for the task's holder: they have no role that its role must not
-// have, and no other task of the same "each", which would give them two votes.
-func (c *cut) eligible(t *task, person string) bool {
-	by := t.view.activity.By
-	for _, role := range t.view.path.model.Roles {
-		for _, other := range role.Not {
-			if role.Name == by && slices.Contains(t.opener.roles[other], person) ||
-				other == by && slices.Contains(t.opener.roles[role.Name], person) {
-				return false
-			}
-		}
-	}
-	own := t.beforeErrands()
-	return t.view.activity.Each != model.EachPerson || !slices.ContainsFunc(c.thread.opened, func(other *task) bool {
-		sibling := other.beforeErrands()
-		if sibling == own || sibling.opener != own.opener || sibling.view.node != t.view.node || other.onErrand() {
-			return false
-		}
-		// Whoever has once had a task may have completed it, unknown to the others.
-		return sibling.holder == person ||
-			slices.ContainsFunc(other.moves, func(n *node) bool { return c.steps.has(n.index) && n.step.Holder == person })
-	})
-}
-
-// beforeErrands returns the task as it was before its holder asked anyone.
-func (t *task) beforeErrands() *task {
-	for t.errands != nil {
-		t = t.opener.task
-	}
-	return t
-}
-
 // standIn returns to whom a rule that reassigns to the role gives the task, or "".
 func (c *cut) standIn(t *task, role string) string {
-	holder, _ := c.seat(t)
-	for _, person := range t.opener.roles[role] {
-		if person != holder && c.eligible(t, person) {
+	for _, person := range c.castOf(t.opener)[role] {
+		if person != c.tenure(t).holder && c.unfit(t, person) == nil {
 			return person
 		}
 	}
@@ -104,8 +104,8 @@ func (t *Thread) judgeAside(n *node, before *cut) (err error) {
 	if n.subject, err = before.openTask(step); err != nil {
 		return err
 	}
-	if len(step.Roles) > 0 || step.touchesDocument() {
-		return errNoTask
+	if err := before.mayWitness(n.subject, step); err != nil {
+		return err
 	}
 	if err := before.mayTouch(n.subject, step); err != nil || step.Kind != KindAct {
 		return err
@@ -115,11 +115,23 @@ func (t *Thread) judgeAside(n *node, before *cut) (err error) {
 }
 
 func (c *cut) mayTouch(t *task, step Step) error {
-	holder, epoch := c.seat(t)
+	now := c.tenure(t)
+	holder, epoch := now.holder, now.epoch
 	switch step.Kind {
+	case KindNudge:
+		if step.By != c.owner() {
+			return fmt.Errorf("only the owner, %s, may nudge", c.owner())
+		}
+	case KindDelegate:
+		return cmp.Or(c.heldBy(t, step), c.mayPassOn(t, step))
 	case KindAct:
 		return c.ruleHolds(t, step, model.Tell, 0)
 	case KindTakeover:
+		if step.Rule == 0 && (step.By != c.owner() || step.Epoch != epoch+1 || step.For+step.About != "") {
+			return fmt.Errorf("only the owner, %s, may give someone else's task to another", c.owner())
+		} else if step.Rule == 0 {
+			return c.mayPassOn(t, step)
+		}
 		if err := c.ruleHolds(t, step, model.Reassign, epoch+1); err != nil {
 			return err
 		}
@@ -127,36 +139,34 @@ func (c *cut) mayTouch(t *task, step Step) error {
 			return fmt.Errorf("it gives %q to someone else than the path says", t.title())
 		}
 	case KindGrant:
-		if step.By != c.thread.owner || !c.mayEnter(t) {
+		if step.By != c.owner() || !c.mayEnter(t) {
 			return fmt.Errorf("it lets %q into its lock, which only the owner may do, and only when that is free", t.title())
 		}
 	case KindClaim:
 		if holder != "" {
 			return fmt.Errorf("%q is already with %s", t.title(), holder)
 		}
-		if !slices.Contains(t.pool, step.By) || step.Epoch != epoch+1 {
+		if !slices.Contains(now.pool, step.By) || step.Epoch != epoch+1 {
 			return fmt.Errorf("%s is not in the pool of %q", step.By, t.title())
 		}
 	default:
-		if t.pool == nil || holder != step.By || step.Epoch != epoch+1 {
+		if now.pool == nil || holder != step.By || step.Epoch != epoch+1 {
 			return fmt.Errorf("%q is not a task that %s has claimed from a pool", t.title(), step.By)
 		}
 	}
 	return nil
 }
 
-// Move drafts a step of KindClaim or KindRelease.
-func (t *Thread) Move(kind Kind, id, by string) (Step, error) {
-	if _, err := t.Task(id); err != nil {
-		return Step{}, err
+func (c *cut) mayPassOn(t *task, step Step) error {
+	switch holder := c.tenure(t).holder; {
+	case !isAddress(step.Holder) || step.From != "" && step.From != holder:
+		return errors.New("a task is passed on to one mail address")
+	case step.Holder == holder:
+		return fmt.Errorf("%q is already with %s", t.title(), holder)
+	case t.waits() || t.onErrand() && t.view.readOnly:
+		return nil
 	}
-	if kind != KindClaim && kind != KindRelease {
-		return Step{}, errors.New("a task is moved by a claim or a release")
-	}
-	step := t.draft(kind, by)
-	_, epoch := t.present().seat(t.tasks[id])
-	step.Task, step.Epoch = id, epoch+1
-	return step, t.present().mayTouch(t.tasks[id], step)
+	return c.unfit(t, step.Holder)
 }
 
 // inLock reports whether the task is the one that may work in its lock: the owner has let it in, or it carries on
@@ -187,4 +197,9 @@ func (c *cut) lockedBy(t *task) (inside *task) {
 // mayEnter reports whether the task waits for nothing but its lock, and that is free.
 func (c *cut) mayEnter(t *task) bool {
 	return t.view.activity.Lock != "" && c.lockedBy(t) == nil && c.milestoneReached(t)
+}
+
+// Move drafts a step of KindClaim or KindRelease.
+func (t *Thread) Move(kind Kind, id, by string) (Step, error) {
+	return t.Draft(Step{Kind: kind, Task: id, By: by})
 }

@@ -20,14 +20,16 @@ type Letter struct {
 type Reminder struct {
 	Title string
 	Due   time.Time
+	// Message is what the owner wrote with a nudge.
+	Message string
 }
 
 // Letters returns the letters that a valid step sends. Its author's client sends them once, when it records the step.
 func (t *Thread) Letters(id string, values Values) []Letter {
 	n := t.byID[id]
 	of := cmp.Or(n.task, n.subject)
-	if n.step.Kind == KindAct && of.view.activity.Rules[n.step.Rule-1].Do == model.Remind {
-		return []Letter{{To: t.present().holders(of), Reminder: &Reminder{Title: of.title(), Due: t.clockOf(of, values).due()}}}
+	if n.step.Kind == KindNudge || n.step.Kind == KindAct && of.view.activity.Rules[n.step.Rule-1].Do == model.Remind {
+		return []Letter{{To: t.present().holders(of), Reminder: &Reminder{Title: of.title(), Due: t.clockOf(of, values).due(), Message: n.step.Reason}}}
 	}
 	if len(n.way.letters) == 0 {
 		return nil

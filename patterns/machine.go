@@ -57,7 +57,7 @@ func (m *Machine) Thread() *Thread { return m.thread }
 
 // Fields returns the latest value of every field.
 func (m *Machine) Fields() Value {
-	return (&Sheet{path: m.thread.path, doc: m.thread.current(), values: m.value}).fill().Fields()
+	return (&Sheet{path: m.thread.path, doc: m.thread.present().current(), values: m.value}).fill().Fields()
 }
 
 // Do does the oldest task of the activity that is ready, and then whatever follows by itself. If the action fails, or

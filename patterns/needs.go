@@ -34,7 +34,7 @@ func (s *Sheet) Needs() []Need {
 	if len(s.used) > 0 {
 		senders = nil
 	}
-	if len(s.task.moves) > 0 && !slices.Contains(append(s.task.pool, s.task.holder), s.holder) {
+	if s.holder != s.task.holder && !slices.Contains(s.task.pool, s.holder) {
 		senders = nil // whoever takes a task over has to ask for its parts
 	}
 	for _, a := range s.used {
@@ -63,7 +63,8 @@ func (s *Sheet) Needs() []Need {
 
 // passesOn reports whether the step's author had the version before them, and so can send it with the step.
 func (n *node) passesOn(v *version) bool {
-	if n.task == nil || n.step.Kind == KindDivert || !n.task.view.reads(v.Part) {
+	if n.task == nil || n.step.Kind == KindDivert || n.step.Kind == KindFail || n.step.Kind == KindSkip || n.step.Kind == KindRecover ||
+		!n.task.view.reads(v.Part) {
 		return false
 	}
 	return slices.ContainsFunc(n.doc[v.Part], func(held *version) bool {
@@ -87,7 +88,7 @@ func sortedVersions(set map[*version]bool) []*version {
 // A task does not wait for them.
 func (s *Sheet) Comments() []Version {
 	var comments []Version
-	for _, n := range s.task.causes(s.used) {
+	for _, n := range trailOf(s.task.causes(s.used)) {
 		if v := n.comment(); v != nil && s.seat.readsVersion(v, s.holder) {
 			comments = append(comments, v.Version)
 		}
@@ -120,7 +121,7 @@ type Branch struct {
 // Branches returns, for a merging service, the document as it was when the round began and as each arrival has it.
 func (s *Sheet) Branches() (base *Sheet, branches []Branch) {
 	for _, a := range s.used {
-		branch := Branch{By: a.from.step.By, Sheet: s.over(a.from.onward)}
+		branch := Branch{By: a.from.actor(), Sheet: s.over(a.from.onward)}
 		if a.from.task != nil {
 			branch.Activity = nameOf(a.from.task.view.activity)
 		}
@@ -153,7 +154,7 @@ func (t *Thread) changedBeside(open *task, doc document) []*version {
 		return nil // a merger is there to take in what other branches changed
 	}
 	changed := map[*version]bool{}
-	for part, latest := range t.current() {
+	for part, latest := range t.present().current() {
 		mine := doc[part]
 		switch {
 		case len(mine) > 1 || latest[0].cleared || !open.view.reads(part):
@@ -163,4 +164,15 @@ func (t *Thread) changedBeside(open *task, doc document) []*version {
 		}
 	}
 	return sortedVersions(changed)
+}
+
+// trailOf returns some causes with the steps that were undone on the way, whose comments still belong to the document.
+func trailOf(causes []*node) []*node {
+	all := map[*node]bool{}
+	for _, n := range causes {
+		if all[n] = true; n.rewind != nil {
+			maps.Copy(all, n.rewind.undone)
+		}
+	}
+	return slices.SortedFunc(maps.Keys(all), compareNodes)
 }

@@ -150,7 +150,12 @@ func (w *world) run() {
 		}
 		switch {
 		case len(ready)+len(w.mail) == 0:
-			return
+			// A merger waits for a branch that has failed, until the owner lets that branch go.
+			resume, err := w.clients["ann@x.org"].Draft(Step{Kind: KindResume, By: "ann@x.org"})
+			if err != nil {
+				return
+			}
+			w.learn("ann@x.org", w.add(resume))
 		case len(w.order) > 120: // routes that multiply without a merger: enough of this one
 			w.cancel()
 		case len(w.mail) > 0 && (len(ready) == 0 || w.random.IntN(3) > 0):
@@ -171,7 +176,7 @@ func (w *world) deliver() {
 }
 
 func (w *world) cancel() {
-	if step, err := w.clients["ann@x.org"].Steer(KindCancel, "ann@x.org", ""); err == nil {
+	if step, err := w.clients["ann@x.org"].Draft(Step{Kind: KindCancel, By: "ann@x.org"}); err == nil {
 		w.learn("ann@x.org", w.add(step))
 	}
 	for len(w.mail) > 0 {
@@ -347,7 +352,7 @@ func (o *oracle) check(seen *tally) {
 		for round := range arrivals {
 			if len(closers[round]) == 0 && wentBack[round] {
 				seen.Superseded++
-			} else if len(closers[round]) == 0 && o.thread.present().stop() == nil {
+			} else if len(closers[round]) == 0 && len(o.thread.stops) == 0 {
 				o.t.Fatalf("%s never opened, though %d arrived", merger, len(arrivals[round]))
 			}
 		}

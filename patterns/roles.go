@@ -157,7 +157,7 @@ func (p *Path) needsRole(role string, from []int) bool {
 			slices.ContainsFunc(p.activity(node).Outcomes, func(o model.Outcome) bool { return slices.Contains(p.model.Signal(o.Name).Names, role) })
 	}
 	for target, activity := range p.model.Activities {
-		if activity.By != role || activity.Stays != nil {
+		if activity.By != role || activity.Stays != nil || activity.Retired {
 			continue
 		}
 		leads := p.graph.Leading(target, names)
@@ -168,26 +168,12 @@ func (p *Path) needsRole(role string, from []int) bool {
 	return false
 }
 
-// joinedPeople returns the people of a merger's task: those of its round, and whoever the branches named.
-func joinedPeople(began *node, arrivals []*arrival) people {
-	cast := people{}
-	maps.Copy(cast, began.roles)
-	for _, a := range arrivals {
-		for role, addresses := range a.from.roles {
-			if !slices.Equal(addresses, began.roles[role]) {
-				cast[role] = addresses
-			}
-		}
-	}
-	return cast
-}
-
 // playing returns everyone to whom a step that counts gives the role.
 func (c *cut) playing(role string) []string {
 	var found []string
 	for _, n := range c.thread.nodes {
-		if (n.index == 0 || n.step.Roles != nil) && c.counts(n) {
-			found = append(found, n.roles[role]...)
+		if (n.index == 0 || n.step.Roles != nil && n.recast == nil) && c.counts(n) {
+			found = append(found, c.castOf(n)[role]...)
 		}
 	}
 	slices.Sort(found)
@@ -197,7 +183,7 @@ func (c *cut) playing(role string) []string {
 // takesPart reports whether the person started the thread or has a role in it, as far as the cut tells.
 func (c *cut) takesPart(person string) bool {
 	for _, n := range c.thread.nodes {
-		if !c.steps.has(n.index) || n.index > 0 && n.step.Roles == nil {
+		if !c.steps.has(n.index) || n.index > 0 && n.step.Roles == nil && n.recast == nil {
 			continue
 		}
 		for _, addresses := range n.roles {

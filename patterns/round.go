@@ -12,13 +12,19 @@ import (
 const maxReachStates = 100_000
 
 type roundKey struct {
-	merger *model.Merger
-	began  *node
+	name  string
+	began *node
+}
+
+// roundKey names a merger's round for whatever a step opens.
+func (t *Thread) roundKey(m *model.Merger, opener *node) roundKey {
+	return roundKey{t.path.activity(m.Node).Name, t.began(opener, m)}
 }
 
 // round is everything that ever happened towards one merger since one boundary step.
 type round struct {
 	roundKey
+	merger   *model.Merger
 	task     *task
 	arrivals []*arrival
 	// members are the tasks, of inner mergers too, from which the routes lead to the merger.
@@ -57,7 +63,7 @@ func (c *cut) gather(r *round) *gathering {
 	g := &gathering{}
 	c.gatherings[r] = g
 	for _, a := range r.arrivals {
-		if c.counts(a.from) {
+		if c.stands(a.from) {
 			g.arrivals = append(g.arrivals, a)
 		}
 	}
@@ -65,14 +71,14 @@ func (c *cut) gather(r *round) *gathering {
 		return cmp.Or(a.from.step.At.Compare(b.from.step.At), strings.Compare(a.id, b.id))
 	})
 	activity := r.task.view.activity
-	left := slices.ContainsFunc(r.left, c.counts)
+	left := slices.ContainsFunc(r.left, c.stands)
 	if left && activity.Join == model.JoinAll {
 		g.superseded = true
 		return g
 	}
 	possible := len(g.arrivals)
 	for _, member := range r.members {
-		if c.live(member) && c.reaches(member, r.merger) {
+		if (c.live(member) || c.mayComeBack(member)) && c.reaches(member, r.merger) {
 			g.pending = append(g.pending, member)
 			possible++
 			if r.merger.Multiplies[member.view.node] {
@@ -112,7 +118,7 @@ func (c *cut) reaches(t *task, m *model.Merger) bool {
 		if !m.Feeds[inner.Node] || !inner.Feeds[t.view.node] {
 			continue
 		}
-		if r := c.thread.rounds[roundKey{inner, t.opener.rounds[inner.Number]}]; r != nil && c.closed(r) {
+		if r := c.thread.rounds[c.thread.roundKey(inner, t.opener)]; r != nil && c.closed(r) {
 			closed |= 1 << inner.Number
 		}
 	}
@@ -144,7 +150,7 @@ func (c *cut) reaches(t *task, m *model.Merger) bool {
 	return false
 }
 
-// activity returns the node of the path that the step completes, or the root for a first step.
+// activity returns the node of the path that the step completes, or else the root.
 func (n *node) activity() int {
 	if n.task == nil {
 		return len(n.way.path.model.Activities)
@@ -154,11 +160,11 @@ func (n *node) activity() int {
 
 // roundOf returns the round of a merger that began with the given step, making it if need be.
 func (t *Thread) roundOf(m *model.Merger, began *node) *round {
-	key := roundKey{m, began}
+	key := roundKey{t.path.activity(m.Node).Name, began}
 	if r := t.rounds[key]; r != nil {
 		return r
 	}
-	r := &round{roundKey: key}
+	r := &round{roundKey: key, merger: m}
 	t.rounds[key] = r
 	activity := t.path.activity(m.Node)
 	r.task = &task{
@@ -173,9 +179,13 @@ func (t *Thread) roundOf(m *model.Merger, began *node) *round {
 func (t *Thread) register(opened *task) {
 	t.tasks[opened.id] = opened
 	t.opened = append(t.opened, opened)
+	t.enrol(opened)
+}
+
+func (t *Thread) enrol(opened *task) {
 	for _, m := range t.path.graph.Mergers {
 		if m.Feeds[opened.view.node] {
-			r := t.roundOf(m, opened.opener.rounds[m.Number])
+			r := t.roundOf(m, t.began(opened.opener, m))
 			r.members = append(r.members, opened)
 		}
 	}
@@ -183,8 +193,13 @@ func (t *Thread) register(opened *task) {
 
 // enterRounds records what a step means for each merger: branches sent towards it, or one taken back to its source.
 func (t *Thread) enterRounds(n *node) {
-	graph := t.path.graph
-	for _, m := range graph.Mergers {
+	for _, worn := range t.path.graph.Mergers {
+		graph, m := n.path.graph, worn
+		if n.path != t.path { // what it meant for a merger that it knew of stays as it was
+			if m = n.path.mergerNamed(t.path.activity(worn.Node).Name); m == nil {
+				graph, m = t.path.graph, worn
+			}
+		}
 		towards, back := 0, false
 		for _, opening := range n.step.Opens {
 			to := graph.Index[opening.Activity]
@@ -197,10 +212,10 @@ func (t *Thread) enterRounds(n *node) {
 				back = true
 			}
 		}
-		if towards == 0 && (!back || !m.Feeds[n.activity()]) {
+		if towards == 0 && (!back || n.task == nil || !m.Feeds[graph.Index[n.task.view.activity.Name]]) {
 			continue
 		}
-		r := t.roundOf(m, n.rounds[m.Number])
+		r := t.roundOf(worn, t.began(n, worn))
 		if towards == 0 {
 			r.left = append(r.left, n)
 			continue

@@ -187,7 +187,7 @@ func TestOfTwoCompletionsTheLowestHashWinsAndRelyingOnTheOtherIsAConflict(t *tes
 	again := builtOnLoser
 	p.add(builtOnLoser)
 	equal(t, p.thread.Failures()[0].Name, FailureConflict)
-	resume, err := p.thread.Steer(KindResume, "ann@x.org", "")
+	resume, err := p.thread.Draft(Step{Kind: KindResume, By: "ann@x.org"})
 	p.must(err)
 	p.add(resume)
 	equal(t, p.thread.State(), Running)

@@ -24,6 +24,7 @@ type way struct {
 	// results are those of the branches that end, failures those that the route raises.
 	results, failures []string
 	stops             bool
+	comeback          model.RouteKind
 }
 
 // picker chooses the branches of a "first" or an "any".
@@ -47,6 +48,8 @@ func (w *way) follow(r *model.Route, pick picker) error {
 		}
 	case model.Fail:
 		w.failures = append(w.failures, r.Name)
+	case model.Resume, model.Retry:
+		w.comeback = r.Kind
 	case model.All:
 		for i := range r.Branches {
 			if err := w.follow(&r.Branches[i], pick); err != nil {
@@ -131,11 +134,15 @@ func (p *Path) wayOf(step Step, of *task, pick picker) (way, error) {
 		w.targets, w.brings = []int{0}, []string{""}
 		return w, nil
 	}
-	activity := of.view.activity
+	activity := p.activity(p.graph.Index[of.view.activity.Name])
 	var route *model.Route
 	switch {
 	case step.Kind == KindWithdraw || of.goesOnErrand(step):
 		return w, nil
+	case step.Kind == KindFail:
+		route = &model.Route{Kind: model.Fail, Name: step.Failure}
+	case step.Kind == KindSkip:
+		route = &activity.Outcomes[0].Route
 	case step.Kind == KindElse && activity.Else == nil:
 		route = &model.Route{Kind: model.Fail, Name: FailureShortfall}
 	case step.Kind == KindElse:
@@ -157,6 +164,7 @@ func (p *Path) wayOf(step Step, of *task, pick picker) (way, error) {
 
 // branchEnd is a branch as a step leaves it.
 type branchEnd struct {
+	cut *cut
 	// task is the one that the step closes, if any, and holder who held it.
 	task   *task
 	holder string
@@ -193,7 +201,7 @@ func (at branchEnd) open(p *Path, node int) ([]Opening, error) {
 	case activity.Stays != nil:
 		holders, items = []string{at.holder}, []string{at.task.view.item}
 	case m != nil && at.task != nil && !m.Boundary[at.task.view.node]:
-		holders = at.task.opener.rounds[m.Number].roles[activity.By] // whoever had the role when the round began
+		holders = at.cut.castOf(at.cut.thread.began(at.task.opener, m))[activity.By] // whoever had the role when the round began
 	case activity.Each == model.EachPerson:
 		items = holders
 	case activity.Each != "":

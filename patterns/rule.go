@@ -34,10 +34,10 @@ func watches(rule model.Rule, part string) bool {
 // runner returns whose client runs a rule: the owner's for time, since a holder may be silent, and for a task that
 // nobody has claimed.
 func (c *cut) runner(t *task, rule model.Rule) string {
-	if holder, _ := c.seat(t); holder != "" && rule.When != model.Due {
+	if holder := c.tenure(t).holder; holder != "" && rule.When != model.Due {
 		return holder
 	}
-	return c.thread.owner
+	return c.owner()
 }
 
 // fired reports whether the rule has acted on this occasion, or on a later repeat of it.
@@ -77,7 +77,7 @@ func (c *cut) ruleHolds(t *task, step Step, action model.Action, epoch int) erro
 		rule.Do != action && (rule.Do != model.Remind || action != model.Tell),
 		step.Repeat < 0 || step.Repeat >= repeatsOf(rule):
 		return broken
-	case step.By != c.runner(t, rule):
+	case step.actor() != c.runner(t, rule):
 		return fmt.Errorf("that rule of %q is for the LWE of %s to run, not of %s", t.title(), c.runner(t, rule), step.By)
 	}
 	return nil

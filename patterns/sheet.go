@@ -81,17 +81,21 @@ func (t *Thread) Sheet(id string, used []string, values Values) (*Sheet, error) 
 		return nil, err
 	}
 	open := t.tasks[id]
-	arrivals := t.arrivalsOf(open)
+	arrivals := t.present().arrivalsOf(open)
 	if open.round != nil && used != nil {
 		if same, err := t.present().usable(open, used, KindComplete); err == nil {
 			arrivals = same
 		}
 	}
-	doc, cast := open.inputs(arrivals)
+	return t.sheetOf(open, arrivals, values), nil
+}
+
+func (t *Thread) sheetOf(open *task, arrivals []*arrival, values Values) *Sheet {
+	doc, cast := t.present().inputs(open, arrivals)
 	s := &Sheet{thread: t, task: open, used: arrivals, path: t.path, seat: &open.view, holder: t.present().holders(open)[0]}
 	s.doc, s.cast, s.values = doc, cast, values
 	s.fill().offerEarlierEntries()
-	return s, nil
+	return s
 }
 
 // offerEarlierEntries fills in what the holder themselves entered in the last round of an "each" over people, as any
@@ -101,7 +105,7 @@ func (s *Sheet) offerEarlierEntries() {
 		if !e.own || !e.Editable || e.key != s.holder || len(s.doc[e.parts[0]]) != 1 {
 			continue
 		}
-		if dropped := s.doc[e.parts[0]][0]; dropped.cleared && dropped.replaces[0].By == s.holder {
+		if dropped := s.doc[e.parts[0]][0]; dropped.cleared && dropped.replaces[0].node.actor() == s.holder {
 			e.Value, _ = s.values(dropped.replaces[0].Version)
 		}
 	}
@@ -212,7 +216,7 @@ func (s *Sheet) addRivals(e *entry) {
 	}
 	e.Base = s.assemble(e, baseOf)
 	for _, author := range authors {
-		e.Rivals = append(e.Rivals, Rival{By: author.step.By, Value: s.assemble(e, func(versions []*version) *version {
+		e.Rivals = append(e.Rivals, Rival{By: author.actor(), Value: s.assemble(e, func(versions []*version) *version {
 			if i := slices.IndexFunc(versions, func(v *version) bool { return v.node == author }); i >= 0 {
 				return versions[i]
 			}

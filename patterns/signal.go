@@ -80,9 +80,6 @@ func (t *Thread) Signal(by, name string, roles map[string][]string, reason strin
 
 func (t *Thread) judgeSignal(n *node, before *cut) error {
 	step, declared := n.step, t.path.model.Signal(n.step.Signal)
-	if step.Task != "" || step.touchesDocument() {
-		return errNoTask
-	}
 	if raisers := before.raisers(declared); !slices.Contains(raisers, step.By) {
 		return fmt.Errorf("%s may not raise the signal %.80q; %s", step.By, step.Signal,
 			cmp.Or(prefixed("that is for ", raisers), "only the path itself does"))
@@ -94,7 +91,7 @@ func (t *Thread) judgeSignal(n *node, before *cut) error {
 	}
 	n.way.signals = []string{step.Signal}
 	// Whether a "not" holds depends on the branch that hears it, too; here it is held to the people known from the start.
-	_, err := t.path.name(t.nodes[0].roles, step.Roles, declared.Names)
+	_, err := t.path.name(before.castOf(t.nodes[0]), step.Roles, declared.Names)
 	n.roles = step.Roles
 	return err
 }
@@ -163,6 +160,8 @@ func (c *cut) milestoneReached(t *task) bool {
 func (c *cut) holdUp(t *task) string {
 	activity := t.view.activity
 	switch {
+	case c.yielded(t) != "":
+		return c.yielded(t)
 	case t.waits():
 		var awaited []string
 		for _, outcome := range activity.Outcomes {
@@ -238,7 +237,7 @@ func (n *node) repeats(other *node) bool {
 
 // heeds reports whether the step acts on a signal or a cancel signal that the loser sent and the winner does not.
 func (t *Thread) heeds(n, loser, winner *node) bool {
-	of := cmp.Or(n.task, n.subject)
+	of := n.concerns()
 	if n.step.Kind == KindWithdraw {
 		target := t.path.graph.Index[of.view.activity.Seen().Name]
 		return n.step.About == loser.id && !slices.Contains(winner.way.cancels, target)
@@ -270,17 +269,24 @@ func (c *cut) cancellers(t *task) []*node {
 		}
 		from := cmp.Or(n.task, n.subject)
 		split := graph.Before(from.view.node, target)
-		return from.latest(split) != t.latest(split) || slices.Contains(t.causes(nil), n)
+		return from.latest(split) != t.latest(split) || slices.Contains(t.causes(nil), n) || c.undoer(n) != nil ||
+			t.round == nil && t.opener.rewind != nil && t.opener.knows(n)
 	})
 }
 
 // latest returns the latest step of an activity in the chain that opened the task, or else the first step.
 func (t *task) latest(activity int) *node {
 	n := t.opener
-	for n.task != nil && (n.activity() != activity || n.task.goesOnErrand(n.step)) {
-		n = n.task.opener
+	for {
+		switch {
+		case n.rewind != nil:
+			n = n.rewind.target.task.opener
+		case n.task != nil && (n.activity() != activity || !n.takesRoute()):
+			n = n.task.opener
+		default:
+			return n
+		}
 	}
-	return n
 }
 
 func (c *cut) cancelledBy(t *task) string {

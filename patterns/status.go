@@ -16,6 +16,7 @@ type State string
 // The states of a thread.
 const (
 	Running   State = "running"
+	Paused    State = "paused"
 	Finished  State = "finished"
 	Cancelled State = "cancelled"
 	Failed    State = "failed"
@@ -26,27 +27,45 @@ func (t *Thread) State() State {
 	switch {
 	case t.path == nil:
 		return Running
-	case t.cancelled():
+	case t.present().cancelled():
 		return Cancelled
 	case len(t.Failures()) > 0:
 		return Failed
-	case t.newer || len(t.present().open()) > 0:
-		return Running
+	case len(t.present().open()) == 0 && !t.newer && !t.recovering():
+		return Finished
+	case t.present().paused():
+		return Paused
 	}
-	return Finished
+	return Running
 }
 
-// Result returns how a finished thread ended: the result of its stop, or else those of its branches.
+// recovering reports whether the owner's client has yet to say how the thread goes on after a recovery tree.
+func (t *Thread) recovering() bool {
+	present := t.present()
+	return slices.ContainsFunc(t.trees, func(tree *node) bool {
+		return tree.caller() == tree && present.recovering(tree.task.opener, tree.step.Failure)
+	})
+}
+
+// Result returns how a finished thread ended: the result of its stop, or else those of its branches. What a recovery
+// of the whole thread came to takes the place of what went before.
 func (t *Thread) Result() string {
 	present := t.present()
-	if stop := present.stop(); stop != nil {
-		return strings.Join(stop.way.results, ", ")
-	}
 	var results []string
+	stopped := false
 	for _, n := range t.ordered() {
-		for _, result := range n.way.results {
-			if present.counts(n) && !slices.Contains(results, result) {
-				results = append(results, result)
+		switch {
+		case !present.stands(n):
+		case n.step.Kind == KindRecover && n.task.opener.ofThread() && present.comeback(n) == "":
+			results, stopped = slices.Clone(n.way.results), n.way.stops
+		case stopped:
+		case n.way.stops:
+			results, stopped = n.way.results, true
+		default:
+			for _, result := range n.way.results {
+				if !slices.Contains(results, result) {
+					results = append(results, result)
+				}
 			}
 		}
 	}
@@ -58,7 +77,9 @@ type Event struct {
 	ID      string
 	Kind    Kind
 	By, Key string
-	At      time.Time
+	// For is the guest whom By witnessed, and DKIM what became of checking their reply.
+	For, DKIM string
+	At        time.Time
 	// Activity, Title and Item are those of the task that it closes.
 	Activity, Title, Item string
 	Outcome               string
@@ -69,6 +90,15 @@ type Event struct {
 	// Signals are those that it raises, or the one that decided a choice. Holder is who a takeover gave the task to.
 	Signals []string
 	Holder  string
+	// From is who had the task before, or has left. Roles holds the people whom it puts in roles out of turn.
+	From  string
+	Roles map[string][]string
+	// Cover says that From is away. ByRule says that a rule of the path took it.
+	Cover, ByRule bool
+	// Back is the title of the activity that it opens again, or asks back.
+	Back string
+	// Undone says that the thread has gone back behind it since. It still counts.
+	Undone bool
 	// Letters names the roles to which it sends a letter.
 	Letters []string
 	// Void says that it lost to another completion of its task, or follows from one that did.
@@ -87,14 +117,12 @@ type Opened struct {
 }
 
 func (n *node) opened() []Opened {
-	tasks := slices.Clone(n.opens)
-	for _, a := range n.arrivals {
-		tasks = append(tasks, a.round.task)
-	}
 	var opened []Opened
-	for _, t := range tasks {
+	for _, t := range n.reached() {
 		holders := t.pool
-		if holders == nil {
+		if i := slices.IndexFunc(n.step.Opens, func(o Opening) bool { return o.Activity == t.view.activity.Name }); t.round != nil {
+			holders = []string{n.step.Opens[i].Holder}
+		} else if holders == nil {
 			holders = []string{t.holder}
 		}
 		opened = append(opened, Opened{Title: t.title(), Item: t.view.item, Holders: holders, Choice: t.waits()})
@@ -107,8 +135,8 @@ func (t *Thread) History() []Event {
 	if t.path == nil {
 		return nil
 	}
-	t.current()
 	present := t.present()
+	present.current()
 	var events []Event
 	for _, n := range t.ordered() {
 		step := n.step
@@ -120,6 +148,7 @@ func (t *Thread) History() []Event {
 			event.Activity, event.Title, event.Item = nameOf(of.view.activity), of.title(), of.view.item
 		}
 		event.Opens, event.Signals, event.Holder = n.opened(), n.way.signals, step.Holder
+		t.describeSteering(n, &event)
 		for _, letter := range n.way.letters {
 			event.Letters = append(event.Letters, letter.Name)
 		}
@@ -131,29 +160,46 @@ func (t *Thread) History() []Event {
 	return events
 }
 
-// current returns the latest version of every part. What came too late for its merger only fills gaps.
-func (t *Thread) current() document {
-	present := t.present()
-	if present.latest != nil {
-		return present.latest
+func (t *Thread) describeSteering(n *node, event *Event) {
+	step := n.step
+	event.For, event.DKIM, event.From, event.ByRule = step.For, step.DKIM, step.From, step.Rule > 0
+	event.Undone = n.task != nil && n.tree == nil && t.present().undoer(n) != nil
+	switch {
+	case n.recast != nil:
+		event.Roles = n.recast.sets
+	case n.rewind != nil:
+		event.Back = n.title()
+	case step.Kind == KindRecall:
+		event.Back = t.byID[step.About].title()
+	case step.Holder != "":
+		before := slices.Clone(n.ancestry)
+		before[n.index/64] &^= 1 << (n.index % 64)
+		event.From, event.Cover = t.cutOf(before).tenure(n.subject).holder, step.From != ""
 	}
-	present.latest, present.late = document{}, map[*node]bool{}
-	ordered := t.ordered()
+}
+
+// current returns the latest version of every part. What came too late for its merger only fills gaps.
+func (c *cut) current() document {
+	if c.latest != nil {
+		return c.latest
+	}
+	c.latest, c.late = document{}, map[*node]bool{}
+	ordered := c.thread.ordered()
 	for _, n := range slices.Backward(ordered) {
-		present.late[n] = present.counts(n) && present.inVain(n)
+		c.late[n] = c.counts(n) && c.inVain(n)
 	}
 	for _, n := range ordered {
-		if !present.counts(n) {
+		if !c.counts(n) {
 			continue
 		}
 		for _, v := range slices.Concat(n.writes, n.cleared) {
-			before := present.latest[v.Part]
-			if v.Part != CommentPart && (!present.late[n] || before == nil || before[0].cleared && slices.Contains(v.replaces, before[0])) {
-				present.latest[v.Part] = []*version{v}
+			before := c.latest[v.Part]
+			if !beside(v.Part) && (!c.late[n] || before == nil || before[0].cleared && slices.Contains(v.replaces, before[0])) {
+				c.latest[v.Part] = []*version{v}
 			}
 		}
 	}
-	return present.latest
+	return c.latest
 }
 
 // inVain reports whether all that the step sent on came to mergers that closed without it.
@@ -166,7 +212,7 @@ func (c *cut) inVain(n *node) bool {
 	}
 	for _, a := range n.arrivals {
 		closer := c.winner(a.round.task)
-		if !c.closed(a.round) || closer != nil && slices.Contains(closer.used, a) && !c.late[closer] {
+		if !c.closed(a.round) || closer == nil && c.undoer(n) != nil || closer != nil && slices.Contains(closer.used, a) && !c.late[closer] {
 			return false
 		}
 	}
@@ -178,7 +224,7 @@ func (t *Thread) Overview(values Values, readers ...string) *Sheet {
 	doc := document{}
 	for _, person := range readers {
 		reads := t.readerOf(person)
-		for part, versions := range t.current() {
+		for part, versions := range t.present().current() {
 			if reads(versions[0].Version) {
 				doc[part] = versions
 			}
@@ -242,13 +288,13 @@ func (t *Thread) Outdated() map[string][]Change {
 		view   view
 		holder string
 	}
-	current, present := t.current(), t.present()
+	current, present := t.present().current(), t.present()
 	again, outdated := map[decider]bool{}, map[string][]Change{}
 	for _, n := range slices.Backward(t.ordered()) {
-		if n.step.Kind != KindComplete || n.task.view.activity.Subflow || !present.counts(n) || again[decider{n.task.view, n.step.By}] {
+		if n.step.Kind != KindComplete || n.task.view.activity.Subflow || !present.stands(n) || again[decider{n.task.view, n.actor()}] {
 			continue
 		}
-		again[decider{n.task.view, n.step.By}] = true
+		again[decider{n.task.view, n.actor()}] = true
 		if n.step.Outcome == "" || n.goesBack() || present.late[n] {
 			continue
 		}
@@ -279,6 +325,8 @@ func (p *Path) PartLabel(part string) string {
 	switch {
 	case part == CommentPart:
 		return "Comment"
+	case part == EvidencePart:
+		return "Reply as it came"
 	case leaf == nil:
 		return strings.TrimPrefix(part, model.FilePrefix)
 	}

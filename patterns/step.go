@@ -24,48 +24,14 @@ const (
 // ErrNewer says that a step or a path uses something that this version does not know.
 var ErrNewer = errors.New("it was made by a newer version of LWE; update LWE")
 
-// Kind says what a step does.
-type Kind string
-
-// The kinds of step.
-const (
-	// KindStart is a thread's first step.
-	KindStart Kind = "start"
-	// KindComplete completes a task.
-	KindComplete Kind = "complete"
-	// KindElse closes a merger that can no longer get enough arrivals.
-	KindElse Kind = "else"
-	// KindSignal raises a signal by command.
-	KindSignal Kind = "signal"
-	// KindPick decides a deferred choice.
-	KindPick Kind = "pick"
-	// KindWithdraw grants a cancel signal, and ends the task's branch.
-	KindWithdraw Kind = "withdraw"
-	// KindAsk sends the document on errands, after which the task comes back to its holder.
-	KindAsk Kind = "ask"
-	// KindAct records that a rule has sent a letter or raised a signal; KindDivert, that one has closed its task and
-	// taken a route; KindTakeover, that one has given its task to someone else.
-	KindAct      Kind = "act"
-	KindDivert   Kind = "divert"
-	KindTakeover Kind = "takeover"
-	// KindClaim takes a task out of its pool, and KindRelease puts it back.
-	KindClaim   Kind = "claim"
-	KindRelease Kind = "release"
-	// KindGrant is the owner's word that a task may enter its lock.
-	KindGrant Kind = "grant"
-	// KindRaise raises the failure "dispute" or "conflict" about another step.
-	KindRaise Kind = "raise"
-	// KindResume is the owner's word that the thread goes on despite the failures so far.
-	KindResume Kind = "resume"
-	// KindCancel is the owner's word that the thread ends.
-	KindCancel Kind = "cancel"
-)
-
 // The failures that LWE itself raises.
 const (
 	FailureDispute   = "dispute"
 	FailureConflict  = "conflict"
 	FailureShortfall = "shortfall"
+	// FailureUndeliverable and FailureService concern a task, which stays open unless the path has a tree for them.
+	FailureUndeliverable = "undeliverable"
+	FailureService       = "service"
 )
 
 // Step is the record of one thing done. Its JSON is what gets signed, and the hash of those bytes is its name.
@@ -77,6 +43,10 @@ type Step struct {
 	// Parents are the latest of the steps that the author had seen.
 	Parents []string `json:"parents,omitempty"`
 	By      string   `json:"by"`
+	// For is the guest whose reply the author witnessed, or for whom the author's client acts. DKIM is what became of
+	// checking that reply's signature.
+	For  string `json:"for,omitempty"`
+	DKIM string `json:"dkim,omitempty"`
 	// Key, At and Nonce are the caller's to fill in: the signing key's fingerprint, the author's time, and in a
 	// first step something that no other thread has.
 	Key   string    `json:"key"`
@@ -103,8 +73,9 @@ type Step struct {
 	// Rule counts from 1 in the task's activity. Repeat counts from 0 in a rule with "every".
 	Rule   int `json:"rule,omitempty"`
 	Repeat int `json:"repeat,omitempty"`
-	// Holder is who a takeover gives the task to.
+	// Holder is who gets the task, or succeeds From.
 	Holder string `json:"holder,omitempty"`
+	From   string `json:"from,omitempty"`
 
 	Failure string `json:"failure,omitempty"`
 	// About is the step that is complained of, or whose signal or change is acted on.

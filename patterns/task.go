@@ -35,6 +35,12 @@ type Task struct {
 	AskedBy string
 	// Choice says that it is no work for its holder, but a deferred choice at which the document stays with them.
 	Choice bool
+	// Guest says that its holder may answer by plain reply, and Witness who records that. Witness is empty where a "not"
+	// of the role excludes the owner.
+	Guest   bool
+	Witness string
+	// Via is the step by which it came to its holder out of turn: delegated, taken over, sent back or reopened.
+	Via string
 	// Opened is the time of the step that opened it, or of a merger's first arrival, by its author's clock.
 	Opened time.Time
 	// Arrivals holds the step that opened it, or for a merger the arrivals that it would use now.
@@ -73,6 +79,8 @@ func (t Task) Outcome(typed string) (string, error) {
 type Arrival struct {
 	// ID names an arrival at a merger.
 	ID, Step, By string
+	// For is the guest whom By witnessed.
+	For string
 	// Title is that of the activity that it comes from, and is empty for the first step.
 	Title, Item, Outcome string
 	At                   time.Time
@@ -102,7 +110,7 @@ func (t *Thread) Tasks() []Task {
 // Task returns an open task, or an error that says what became of it.
 func (t *Thread) Task(id string) (Task, error) {
 	found, present := t.tasks[id], t.present()
-	if found == nil {
+	if found == nil || found.view.activity.Recovers != nil {
 		return Task{}, fmt.Errorf("the thread has no task %s", id)
 	}
 	title := found.title()
@@ -111,10 +119,15 @@ func (t *Thread) Task(id string) (Task, error) {
 		return Task{}, fmt.Errorf("%q was cancelled by %s", title, t.byID[closer.step.About].step.By)
 	case closer != nil && closer.step.Kind == KindDivert:
 		return Task{}, fmt.Errorf("%q is no longer needed, because a rule of the path has closed it", title)
+	case closer != nil && (closer.step.Kind == KindFail || closer.step.Kind == KindSkip):
+		return Task{}, fmt.Errorf("%q has been given up by %s", title, closer.step.By)
 	case closer != nil:
-		return Task{}, fmt.Errorf("%q has already been completed by %s", title, closer.step.By)
-	case present.stop() != nil:
-		return Task{}, fmt.Errorf("%q is no longer needed, because %s ended the thread", title, present.stop().step.By)
+		return Task{}, fmt.Errorf("%q has already been completed by %s", title, closer.actor())
+	case present.withdrawer(found) != nil:
+		back := present.withdrawer(found)
+		return Task{}, fmt.Errorf("%q was withdrawn, because %s took the document back to %q", title, back.step.By, back.title())
+	case present.ended(found) != nil:
+		return Task{}, fmt.Errorf("%q is no longer needed, because %s ended the thread", title, present.ended(found).step.By)
 	case !present.counts(found.opener):
 		return Task{}, fmt.Errorf("%q was withdrawn, because it follows from a second completion of an earlier task", title)
 	case !present.live(found):
@@ -123,34 +136,22 @@ func (t *Thread) Task(id string) (Task, error) {
 	return t.describe(found, t.blocked()), nil
 }
 
-// Lost returns the completion that lost to another and from which the task follows, or "".
-func (t *Thread) Lost(id string) string {
-	lost := ""
-	for at := t.tasks[id]; at != nil && !t.present().counts(at.opener); at = at.opener.task {
-		lost = at.opener.id
+// withdrawer returns the rewind that took away the task, or all that had arrived at it; or nil.
+func (c *cut) withdrawer(t *task) *node {
+	if back := c.undoer(t.opener); back != nil || t.round == nil || c.live(t) {
+		return back
 	}
-	return lost
-}
-
-// Overtaken returns the people's completions that lost to someone else's, each with its task's title and, as By,
-// the winner's author.
-func (t *Thread) Overtaken(people []string) []Arrival {
-	var lost []Arrival
-	for _, contested := range t.contested {
-		winner := t.present().winner(contested)
-		for _, n := range contested.closers {
-			if winner != nil && n.step.Kind == KindComplete && slices.Contains(people, n.step.By) && !slices.Contains(people, winner.step.By) {
-				lost = append(lost, Arrival{Step: n.id, Title: contested.title(), By: winner.step.By})
-			}
-		}
+	var back *node
+	for _, a := range t.round.arrivals {
+		back = cmp.Or(back, c.undoer(a.from))
 	}
-	return lost
+	return back
 }
 
 // Completed reports whether any valid step of the people's completes the task, whether or not it counts.
 func (t *Thread) Completed(id string, people []string) bool {
-	return t.tasks[id] != nil && slices.ContainsFunc(t.tasks[id].closers, func(n *node) bool {
-		return n.step.Kind != KindWithdraw && n.step.Kind != KindDivert && slices.Contains(people, n.step.By)
+	return t.tasks[id] != nil && slices.ContainsFunc(slices.Concat(t.tasks[id].closers, t.rewinds), func(n *node) bool {
+		return n.concerns() == t.tasks[id] && n.step.Kind != KindWithdraw && n.step.Kind != KindDivert && slices.Contains(people, n.step.By)
 	})
 }
 
@@ -158,24 +159,22 @@ func (t *Thread) blocked() string {
 	if t.newer {
 		return "someone in this thread uses a newer version of LWE; update LWE"
 	}
-	for _, failure := range t.Failures() {
-		if failure.Name == FailureDispute {
-			return fmt.Sprintf("%s disputes an earlier step (%s); the owner, %s, has to resume or cancel the thread",
-				failure.By, failure.Reason, t.owner)
-		}
+	if t.present().paused() {
+		return fmt.Sprintf("the owner, %s, has paused the thread", t.owner)
 	}
 	return ""
 }
 
 func (t *Thread) describe(open *task, blocked string) Task {
 	activity, present := open.view.activity, t.present()
-	holders := present.holders(open)
+	holders, now := present.holders(open), present.tenure(open)
 	described := Task{
 		ID: open.id, Activity: nameOf(activity), Title: open.title(), Instructions: activity.Instructions, Holder: holders[0],
-		Pool: len(holders) > 1, Claimed: len(holders) == 1 && open.pool != nil, Item: open.view.item,
+		Pool: now.holder == "", Claimed: now.holder != "" && now.pool != nil, Item: open.view.item,
 		Outcomes: outcomesOf(activity), Service: activity.Service, Auto: activity.Auto, Merger: open.round != nil,
 		External: activity.External, MayAsk: activity.Ask, Choice: open.waits(), Opened: open.opener.step.At, Need: 1, Ready: true,
-		Blocked: cmp.Or(blocked, present.cancelledBy(open), present.holdUp(open)),
+		Blocked: cmp.Or(blocked, present.suspension(open), present.cancelledBy(open), present.holdUp(open), present.barred(open, now.holder)),
+		Guest:   open.forGuest(), Witness: present.witness(open), Via: present.via(open),
 	}
 	described.Cancelled = len(present.cancellers(open)) > 0
 	open.errands.describe(&described)
@@ -195,7 +194,7 @@ func (t *Thread) describe(open *task, blocked string) Task {
 	}
 	described.Ready, described.Short, described.Need = g.ready, g.short, max(activity.Join, 1)
 	if activity.Join == model.JoinAll && !g.short {
-		described.Need = len(g.arrivals) + expectedArrivals(g.pending, open.round.merger)
+		described.Need = len(g.arrivals) + expectedArrivals(t, g.pending, open.round.merger)
 	}
 	if !g.ready && !g.short {
 		for _, owed := range g.pending {
@@ -228,12 +227,12 @@ func (g *gathering) result(activity *model.Activity) string {
 }
 
 // expectedArrivals counts the pending tasks, and as one all those that have to pass the same inner merger.
-func expectedArrivals(pending []*task, m *model.Merger) int {
+func expectedArrivals(thread *Thread, pending []*task, m *model.Merger) int {
 	expected, funnels := 0, map[roundKey]bool{}
 	for _, t := range pending {
 		if funnel := m.Funnel[t.view.node]; funnel >= 0 {
 			inner := t.view.path.graph.MergerAt(funnel)
-			funnels[roundKey{inner, t.opener.rounds[inner.Number]}] = true
+			funnels[thread.roundKey(inner, t.opener)] = true
 		} else {
 			expected++
 		}
@@ -242,9 +241,12 @@ func expectedArrivals(pending []*task, m *model.Merger) int {
 }
 
 func (n *node) arrival(id string) Arrival {
-	a := Arrival{ID: id, Step: n.id, By: n.step.By, Outcome: n.step.Outcome, At: n.step.At}
-	if n.task != nil {
-		a.Title, a.Item = n.task.title(), n.task.view.item
+	a := Arrival{ID: id, Step: n.id, By: n.step.By, For: n.step.For, Outcome: n.step.Outcome, At: n.step.At}
+	if n.rewind != nil {
+		a.Outcome = ""
+	}
+	if of := n.concerns(); of != nil {
+		a.Title, a.Item = of.title(), of.view.item
 	}
 	return a
 }
@@ -259,11 +261,11 @@ func outcomesOf(activity *model.Activity) []string {
 	return names
 }
 
-func (t *Thread) arrivalsOf(open *task) []*arrival {
+func (c *cut) arrivalsOf(open *task) []*arrival {
 	if open.round == nil {
 		return nil
 	}
-	return t.present().gather(open.round).chosen(open.view.activity)
+	return c.gather(open.round).chosen(open.view.activity)
 }
 
 // causes returns the steps through which the document came to a task, oldest first.
@@ -272,9 +274,7 @@ func (t *task) causes(used []*arrival) []*node {
 	var found []*node
 	for queue := t.sources(used); len(queue) > 0; queue = queue[1:] {
 		if n := queue[0]; !seen[n] {
-			if seen[n], found = true, append(found, n); n.task != nil {
-				queue = append(queue, n.task.sources(n.used)...)
-			}
+			seen[n], found, queue = true, append(found, n), append(queue, n.sources()...)
 		}
 	}
 	slices.SortFunc(found, compareNodes)
@@ -287,4 +287,35 @@ func (t *task) sources(used []*arrival) []*node {
 		sources = append(sources, a.from)
 	}
 	return sources
+}
+
+// sources returns the steps from which this one follows directly.
+func (n *node) sources() []*node {
+	switch {
+	case n.rewind != nil:
+		return []*node{n.rewind.target}
+	case n.task != nil:
+		return n.task.sources(n.used)
+	}
+	return nil
+}
+
+// via returns the step by which a task came to its holder out of turn, or "".
+func (c *cut) via(t *task) string {
+	var last *node
+	if t.round == nil && t.opener.rewind != nil {
+		last = t.opener
+	}
+	holder := c.tenure(t).holder
+	for _, n := range slices.SortedFunc(slices.Values(slices.Concat(t.moves, c.recastsAfter(t.opener))), compareNodes) {
+		if holder != "" && n.step.Holder == holder && n.recast == nil {
+			last = n
+		} else if n.recast != nil && holder != t.holder && (n.recast.to == holder || slices.Contains(n.recast.sets[t.view.activity.By], holder)) {
+			last = n
+		}
+	}
+	if last == nil {
+		return ""
+	}
+	return last.id
 }

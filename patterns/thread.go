@@ -32,8 +32,12 @@ type Thread struct {
 	stops, failures, resumes []*node
 	// calls holds the steps that raise a signal or send a cancel signal.
 	calls []*node
-	// newcomers holds the steps that bring in people without a role: takeovers and errands.
+	// newcomers holds the steps that bring in people without a role: takeovers, successions and errands.
 	newcomers []*node
+	// These hold the steps that steer the thread; recasts and amendments in the order in which they apply.
+	recasts, amendments, replacements, rewinds, recalls, pauses, trees []*node
+	// editions holds the path after each series of amendments.
+	editions map[string]*Path
 
 	// waiting holds steps by the name of a parent that has not been judged yet.
 	waiting  map[string][]*unjudged
@@ -52,12 +56,14 @@ type node struct {
 	index    int
 	ancestry bitset
 	depth    int
+	// path is the edition by which it was judged.
+	path *Path
 	// task is the task that it closes, if any, and used the arrivals that it joins.
 	task *task
 	used []*arrival
 	// subject is the task that it concerns without closing it.
 	subject *task
-	// rounds holds, for each merger, the step that began the round of whatever this step opens.
+	// rounds holds, for each merger of its edition, the step that began the round of whatever this step opens.
 	rounds []*node
 	// doc is the document as the step leaves it. What it opens gets onward: the same, without the entries in cleared.
 	doc, onward document
@@ -68,8 +74,15 @@ type node struct {
 	way      way
 	opens    []*task
 	arrivals []*arrival
-	// mergersTold caches whom the step goes to for a merger's sake.
-	mergersTold []string
+	// tree is the step that opened the recovery tree in which this one lies.
+	tree *node
+	// One of these is set in a step that steers. answers are those to a recall.
+	recast    *recast
+	rewind    *rewind
+	amendment *Path
+	answers   []*node
+	// mergersTold caches the mergers to whose holders the step goes.
+	mergersTold []*task
 }
 
 // task is an ordinary task, or a merger's task in one round.
@@ -109,7 +122,7 @@ func NewThread(id string, fileName func(string) error) *Thread {
 	return &Thread{
 		id: id, fileName: fileName, byID: map[string]*node{}, heads: map[*node]bool{}, tasks: map[string]*task{},
 		rounds: map[roundKey]*round{}, waiting: map[string][]*unjudged{}, unjudged: map[string]*unjudged{},
-		rejected: map[string]Rejection{},
+		rejected: map[string]Rejection{}, editions: map[string]*Path{},
 	}
 }
 
@@ -238,6 +251,9 @@ func (t *Thread) Newer() bool { return t.newer }
 // Trying returns a copy of the thread with one more step, to see what would follow from it.
 func (t *Thread) Trying(id string, step Step) *Thread {
 	trial := NewThread(t.id, t.fileName)
+	if t.path != nil {
+		trial.loaded = t.nodes[0].path
+	}
 	for _, n := range t.nodes {
 		trial.add(&unjudged{id: n.id, step: n.step})
 	}

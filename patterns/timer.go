@@ -23,7 +23,7 @@ func (t *Thread) Timers(id string, now time.Time, values Values) []Timer {
 	}
 	clock := t.clockOf(open, values)
 	if open.waits() && !clock.due().IsZero() {
-		return []Timer{{clock.due(), fmt.Sprintf("the document stops waiting after %q, and goes on", open.title()), open.holder}}
+		return []Timer{{clock.due(), fmt.Sprintf("the document stops waiting after %q, and goes on", open.title()), present.holders(open)[0]}}
 	}
 	var timers []Timer
 	for i, rule := range open.rules() {

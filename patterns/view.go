@@ -47,9 +47,12 @@ func (v view) reads(part string) bool {
 
 // readsVersion also keeps from the people of an "each" what the others said in the same activity.
 func (v view) readsVersion(written *version, holder string) bool {
+	if written.Part == EvidencePart {
+		return written.node.actor() == holder
+	}
 	if written.Part == CommentPart && v.activity.Seen().Each != "" && written.node.task != nil &&
 		written.node.task.view.activity == v.activity.Seen() && !written.node.task.onErrand() && written.node.step.Kind != KindAsk {
-		return written.By == holder
+		return written.node.actor() == holder
 	}
 	return v.reads(written.Part)
 }
@@ -108,11 +111,12 @@ func (t *Thread) readerOf(person string) func(Version) bool {
 	views := map[view]bool{}
 	present := t.present()
 	for _, held := range t.opened {
-		if slices.Contains(held.everyHolder(), person) && (len(held.closers) > 0 || present.everOpen(held)) {
+		if (slices.Contains(present.tenure(held).everyone, person) || present.witness(held) == person) &&
+			(len(held.closers) > 0 || present.everOpen(held)) {
 			views[held.view] = true
 		}
 	}
-	supervises := person == t.owner || person == t.Starter()
+	supervises := slices.Contains(t.Supervisors(), person)
 	if supervises {
 		for node := range t.path.model.Activities {
 			if slices.Contains(present.playing(t.path.activity(node).By), person) {
@@ -122,7 +126,7 @@ func (t *Thread) readerOf(person string) func(Version) bool {
 	}
 	return func(v Version) bool {
 		written := t.version(v)
-		if written == nil || written.By == person {
+		if written == nil || written.By == person || present.succeeds(person, written.By) {
 			return written != nil
 		}
 		for view := range views {
@@ -142,6 +146,9 @@ func (c *cut) everOpen(t *task) bool {
 // openToAll reports whether no activity is kept from the part. That is what a supervisor with no activity may read.
 func (p *Path) openToAll(written *version) bool {
 	name, _ := splitPart(written.Part)
+	if name == EvidencePart {
+		return false
+	}
 	for i := range p.model.Activities {
 		if !p.views.Reads(p.activity(i), name) {
 			return false

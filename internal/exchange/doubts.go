@@ -94,10 +94,7 @@ func (k *taking) screen(thread string, wants []docpkg.Want) []docpkg.Want {
 	}
 	dispute.Raise(tx, t)
 	t = tx.Thread(thread)
-	disputed := slices.ContainsFunc(
-		t.Failures(),
-		func(f patterns.Failure) bool { return f.Name == patterns.FailureDispute },
-	)
+	disputed := t.Disputed()
 	// With steps missing, the proof that they may read a part may yet come.
 	whole := len(t.Missing())+len(tx.HeldSteps(thread)) == 0 && !t.Newer()
 	versions := heldVersions(tx, t, wants)

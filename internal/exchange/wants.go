@@ -77,7 +77,7 @@ func (w *wantList) addParts() {
 	if t.Path() == nil {
 		return
 	}
-	for _, me := range []string{t.Owner(), t.Starter()} {
+	for _, me := range t.Supervisors() {
 		if tx.Mine(me) {
 			for _, v := range t.Versions(me) {
 				w.addPart(v, noteInFlight, v.By)

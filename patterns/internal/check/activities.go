@@ -17,8 +17,9 @@ func (c *checker) checkActivities() {
 	seen := distinct{}
 	for _, a := range c.path.Activities {
 		c.activities = append(c.activities, a.Name)
-		c.isActivity[a.Name] = true
-		c.name(a.Line, "an activity", a.Name)
+		if c.isActivity[a.Name] = a.Recovers == nil; a.Recovers == nil {
+			c.name(a.Line, "an activity", a.Name)
+		}
 		if strings.EqualFold(a.Name, "end") {
 			c.brokenRoutes = true
 			c.errorf(a.Line, "%s is the route that ends a branch; call the activity something else", quote(a.Name))
@@ -32,6 +33,10 @@ func (c *checker) checkActivities() {
 	}
 	for node := range c.path.Activities {
 		a := &c.path.Activities[node]
+		if a.Recovers != nil {
+			c.tree(node)
+			continue
+		}
 		c.holder(a)
 		c.namedRoles(a.Pos, a.Names)
 		c.each(a)

@@ -177,7 +177,7 @@ func FuzzCompiledPath(f *testing.F) {
 		}
 		graph := model.NewGraph(&p)
 		for node, a := range p.Activities {
-			if graph.Order[node] < 0 || p.Role(a.By) == nil || len(a.Outcomes) == 0 {
+			if graph.Order[node] < 0 || p.Role(a.By) == nil && a.Recovers == nil || len(a.Outcomes) == 0 {
 				t.Errorf("%q passed, though it is unreachable or incomplete", a.Name)
 			}
 		}

@@ -38,6 +38,7 @@ func (c *checker) route(a *model.Activity, r *model.Route) {
 			c.errorf(r.Line, "%s must be one line of at most %d characters; shorten it", quote(r.Name), maxLine)
 		}
 	case model.Notify, model.Raise, model.Cancel: // see letter, signals and cancelled
+	case model.Resume, model.Retry: // see comebacks
 	case model.All, model.First, model.Any, model.Await:
 		if len(r.Branches) == 0 || r.Name != "" {
 			c.errorf(r.Line, "this %q of %s needs a list of branches; add at least one", r.Kind, quote(a.Name))

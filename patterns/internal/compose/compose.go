@@ -2,6 +2,7 @@
 package compose
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -138,6 +139,9 @@ func (in *inliner) activity(i int) model.Activity {
 	for i := range a.Rules {
 		in.rule(&a.Rules[i])
 	}
+	if r := a.Recovers; r != nil {
+		a.Recovers = &model.Recovers{Failure: r.Failure, In: cmp.Or(in.inside(r.In), in.call.Name), After: in.inside(r.After)}
+	}
 	a.Walk(in.route)
 	return a
 }
@@ -189,6 +193,9 @@ func (in *inliner) handDown(activities []model.Activity) {
 	first.Instructions = call.Instructions + first.Instructions
 	for i := range activities {
 		a := &activities[i]
+		if a.Recovers != nil {
+			continue
+		}
 		if a.Ask = a.Ask || call.Ask && !a.Auto; a.Join == 0 {
 			give("lock", a, &a.Lock, call.Lock)
 		}

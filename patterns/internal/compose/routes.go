@@ -127,7 +127,7 @@ func (in *inliner) result(name string) string {
 func onlyTells(r *model.Route) bool {
 	only := true
 	r.Walk(func(inner *model.Route) {
-		only = only && !slices.Contains([]model.RouteKind{model.To, model.End, model.Stop, model.Fail, model.Await}, inner.Kind)
+		only = only && !slices.Contains([]model.RouteKind{model.To, model.End, model.Stop, model.Fail, model.Await, model.Resume, model.Retry}, inner.Kind)
 	})
 	return only
 }

@@ -12,6 +12,9 @@ type Graph struct {
 	Next [][]int
 	// Order is each node's place in reverse postorder, or -1 where no route leads to it.
 	Order []int
+	// Ordinary marks the nodes to which the start leads. Root also leads to the others: recovery trees, and activities
+	// that an amendment has retired.
+	Ordinary []bool
 	// Mergers are in reverse postorder.
 	Mergers  []*Merger
 	mergerAt []*Merger
@@ -58,7 +61,15 @@ func (g *Graph) sort() []int {
 		}
 		sorted = append(sorted, node)
 	}
-	visit(g.Root)
+	visit(0)
+	g.Ordinary = slices.Clone(seen)
+	for node, a := range g.path.Activities {
+		if !seen[node] && (a.Recovers != nil || a.Retired) {
+			g.Next[g.Root] = append(g.Next[g.Root], node)
+			visit(node)
+		}
+	}
+	sorted = append(sorted, g.Root)
 	slices.Reverse(sorted)
 	g.Order = slices.Repeat([]int{-1}, len(g.Next))
 	for place, node := range sorted {
@@ -75,6 +86,9 @@ func (g *Graph) findDominators(sorted []int) {
 		changed = false
 		for _, from := range sorted {
 			for _, to := range g.Next[from] {
+				if g.Ordinary[to] && !g.Ordinary[from] && from != g.Root {
+					continue // a way in from a recovery tree must not move the source of an ordinary merger
+				}
 				common := from
 				if g.idom[to] >= 0 {
 					common = g.commonDominator(from, g.idom[to])

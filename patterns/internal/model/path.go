@@ -26,6 +26,7 @@ type Path struct {
 	Title        string `json:"title,omitempty"`
 	Description  string `json:"description,omitempty"`
 	Owner        string `json:"owner,omitempty"`
+	Deputy       string `json:"deputy,omitempty"`
 	Confidential bool   `json:"confidential,omitempty"`
 	Retain       string `json:"retain,omitempty"`
 	// Zone is the IANA time zone in which dates end and working days are counted. Holidays are no working days.
@@ -157,6 +158,10 @@ type Activity struct {
 	// and a dot: the "all" merger at which that subflow's branches end. The holder's client completes it, with the
 	// first of its outcomes that an arrival brings as its Result.
 	Subflow bool `json:"subflow,omitempty"`
+	// Recovers is set on an entry of the recovery catalogue.
+	Recovers *Recovers `json:"recovers,omitempty"`
+	// Retired is set only by Amended, on an activity that an amendment has removed.
+	Retired bool `json:"-"`
 	// Stays is set only by Unfold, on the activity that stands for a deferred choice: the one at which the document stays.
 	Stays *Activity `json:"-"`
 }
@@ -227,6 +232,9 @@ const (
 	Notify RouteKind = "notify"
 	Raise  RouteKind = "signal"
 	Cancel RouteKind = "cancel"
+	// Resume and Retry say how the thread goes on once their recovery tree is done. They open no task either.
+	Resume RouteKind = "resume"
+	Retry  RouteKind = "retry"
 )
 
 // Route says where a document goes.

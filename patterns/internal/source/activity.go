@@ -48,6 +48,7 @@ func (r *reader) activity(n *node) model.Activity {
 		a.Else = &route
 	}
 	r.call(&a, k)
+	r.catalogue = append(r.catalogue, r.recovery(k["recovery"], a.Name)...)
 	return a
 }
 

@@ -8,35 +8,30 @@ import (
 	"example.org/lwe/patterns/internal/model"
 )
 
-// vocabulary lists the keys of one sort of map: those that work, and those of the path language that this version
-// does not run yet.
+// vocabulary lists the keys of one sort of map.
 type vocabulary struct {
-	of, keys, later string
+	of, keys string
 }
 
 var (
 	pathKeys = vocabulary{"a path",
 		"name title description extends start owner confidential retain timezone holidays signals roles fields " +
-			"activities",
-		"recovery"}
+			"activities recovery deputy"}
 	activityKeys = vocabulary{"an activity",
 		"by title instructions due not_before after next outcomes read hide edit names each join else merge service " +
-			"auto signal cancel rules ask external lock subflow with depth",
-		"recovery"}
-	letterKeys = vocabulary{"a letter", "notify subject message template", ""}
-	routeKeys  = vocabulary{"a route", "end stop fail all first any await signal cancel " + letterKeys.keys, ""}
-	branchKeys = vocabulary{"a branch", "if to", ""}
-	ruleKeys   = vocabulary{"a rule", "when if do every", ""}
-	eventKeys  = vocabulary{"an event", "signal changed", ""}
-	actionKeys = vocabulary{"an action", "reassign route signal service fail " + letterKeys.keys, ""}
-	signalKeys = vocabulary{"a signal", "by names transient", ""}
-	roleKeys   = vocabulary{"a role", "is not guest many with of as count", ""}
-	fieldKeys  = vocabulary{"a field", "type of fields label help multiline required check value format", ""}
+			"auto signal cancel rules ask external lock subflow with depth recovery"}
+	letterKeys = vocabulary{"a letter", "notify subject message template"}
+	routeKeys  = vocabulary{"a route", "end stop fail all first any await signal cancel " + letterKeys.keys}
+	branchKeys = vocabulary{"a branch", "if to"}
+	ruleKeys   = vocabulary{"a rule", "when if do every"}
+	eventKeys  = vocabulary{"an event", "signal changed"}
+	actionKeys = vocabulary{"an action", "reassign route signal service fail " + letterKeys.keys}
+	signalKeys = vocabulary{"a signal", "by names transient"}
+	roleKeys   = vocabulary{"a role", "is not guest many with of as count"}
+	fieldKeys  = vocabulary{"a field", "type of fields label help multiline required check value format"}
 )
 
 func (v vocabulary) has(key string) bool { return slices.Contains(strings.Fields(v.keys), key) }
-
-func (v vocabulary) postpones(key string) bool { return slices.Contains(strings.Fields(v.later), key) }
 
 const (
 	smartQuotes   = `YAML does not know typographic quotation marks; write straight ones (") in their place`
@@ -58,8 +53,7 @@ func (r *reader) keys(n *node, v vocabulary) keys {
 			continue
 		}
 		r.unknownKey(child, v)
-		if meant := model.Suggest(child.key, strings.Fields(v.keys)); meant != "" && found[meant] == nil &&
-			!v.postpones(child.key) {
+		if meant := model.Suggest(child.key, strings.Fields(v.keys)); meant != "" && found[meant] == nil {
 			found[meant] = child
 		}
 	}
@@ -69,8 +63,6 @@ func (r *reader) keys(n *node, v vocabulary) keys {
 func (r *reader) unknownKey(n *node, v vocabulary) {
 	key := model.Quote(n.key)
 	switch {
-	case v.postpones(n.key):
-		r.errorf(n.keyLine, "this version of LWE does not run %s yet; write the path without it", key)
 	case n.inline && n.kind == null && strings.Contains(n.key, ":"):
 		r.errorf(n.keyLine, "a space is missing after the colon in %s; add one", key)
 	case n.inline && n.kind == null && !v.has(model.Fold(n.key)):

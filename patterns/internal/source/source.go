@@ -5,6 +5,7 @@ package source
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"example.org/lwe/patterns/internal/model"
@@ -42,6 +43,8 @@ type reader struct {
 	// layers are the folder of the path being read, and those that it extends; calls are its subflows.
 	layers []folder
 	calls  []call
+	// catalogue holds the recovery trees of its activities.
+	catalogue []model.Activity
 
 	findings []model.Finding
 	errors   int
@@ -77,6 +80,7 @@ func (r *reader) path(root *node) *model.Path {
 		Title:        r.text(k["title"]),
 		Description:  r.text(k["description"]),
 		Owner:        r.word(k["owner"]),
+		Deputy:       r.word(k["deputy"]),
 		Confidential: r.flag(k["confidential"]),
 		Retain:       r.word(k["retain"]),
 		Zone:         r.zone(k["timezone"]),
@@ -95,6 +99,9 @@ func (r *reader) path(root *node) *model.Path {
 		p.Activities = append(p.Activities, r.activity(n))
 	}
 	r.start(p, k["start"])
+	p.Activities = slices.Concat(p.Activities, r.catalogue, r.recovery(k["recovery"], ""))
+	r.catalogue = nil
+	comebacks(p)
 	r.services(p)
 	for _, f := range r.layers {
 		p.Origins.Starting = append(p.Origins.Starting,

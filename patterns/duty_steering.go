@@ -1,0 +1,95 @@
+package patterns
+
+import "slices"
+
+// follow sends a task after a holder who did not get it from its sender. That falls to the owner, who hears of every
+// arrival, and to those who had it before.
+func (d *duties) follow(held *task) {
+	now := d.present.tenure(held)
+	if len(held.moves)+len(d.thread.recasts) == 0 || d.from != d.thread.owner && !slices.Contains(now.given, d.from) ||
+		!slices.ContainsFunc(d.present.holders(held), func(holder string) bool { return holder != held.holder && !slices.Contains(held.pool, holder) }) {
+		return
+	}
+	steps := slices.Clone(held.moves)
+	if held.round == nil {
+		d.give(held, held.opener)
+	} else {
+		for _, a := range d.present.gather(held.round).arrivals {
+			d.give(held, a.from)
+		}
+		for _, member := range held.round.members {
+			steps = append(steps, member.closers...)
+		}
+	}
+	for _, n := range slices.Concat(steps, d.present.recastsAfter(held.opener)) {
+		for _, holder := range d.present.holders(held) {
+			d.tell(holder, n)
+		}
+	}
+}
+
+// steering adds what recalls, changes of people and recoveries require.
+func (d *duties) steering() {
+	t := d.thread
+	for _, recall := range t.recalls {
+		d.relayRecall(recall)
+	}
+	for _, n := range t.recasts {
+		if n.step.By != d.from && d.from != t.owner && d.from != n.recast.from {
+			continue
+		}
+		if n.step.Kind != KindAmend { // whoever was replaced must stop, and whoever is ahead must send to the right person
+			d.announce(n)
+		}
+		if heir := n.recast.to; heir != "" {
+			d.bequeath(heir)
+		}
+		for _, holder := range n.recast.sets[t.path.model.Owner] {
+			d.bequeath(holder)
+		}
+	}
+	if d.from != t.owner {
+		return
+	}
+	// Those who were told that it had failed or finished learn that it goes on.
+	for _, n := range slices.Concat(t.resumes, t.rewinds, t.trees) {
+		if n.step.By == t.owner {
+			d.announce(n)
+		}
+	}
+	for _, n := range t.failures {
+		if n.subject != nil {
+			d.announce(slices.Concat(n.subject.moves, n.subject.closers)...)
+		}
+	}
+}
+
+// bequeath gives a successor the history, and the earlier versions that they may now read.
+func (d *duties) bequeath(heir string) {
+	reads := d.thread.readerOf(heir)
+	for _, n := range d.thread.nodes {
+		if n.step.By == d.from || len(n.writes) > 0 || n.recast != nil {
+			d.tell(heir, n, slices.DeleteFunc(slices.Clone(n.writes), func(v *version) bool { return !reads(v.Version) })...)
+		}
+	}
+}
+
+// relayRecall takes a recall to the holders and their answers to its author, who tells each of them how it ended.
+func (d *duties) relayRecall(recall *node) {
+	reached := d.thread.byID[recall.step.About].reached()
+	steps := append([]*node{recall}, recall.answers...)
+	var audience []string
+	for _, held := range reached {
+		steps, audience = slices.Concat(steps, held.closers, held.moves), append(audience, d.present.granter(held))
+	}
+	for _, n := range steps {
+		if n.step.By == d.from || d.from == d.thread.owner {
+			d.tell(recall.step.By, n)
+		}
+		for _, holder := range audience {
+			if d.from == recall.step.By && n.step.Kind != KindYield {
+				d.tell(holder, n)
+			}
+		}
+	}
+}
