@@ -111,7 +111,7 @@ func (s Step) wellFormed() error {
 		"opens": len(s.Opens) > 0, "used": len(s.Used) > 0, "picks": len(s.Picks) > 0,
 	}):
 		return errors.New("it changes the document without holding a task")
-	case len(s.Reason) > maxReason, len(s.DKIM) > maxTitle, s.DKIM != "" && s.For == "", extra(map[string]bool{
+	case len(s.Reason) > maxReason, len(s.Memory) > maxMemory, len(s.DKIM) > maxTitle, s.DKIM != "" && s.For == "", extra(map[string]bool{
 		"task": s.Task != "", "holder": s.Holder != "", "errands": len(s.Errands) > 0, "rule": s.Rule != 0,
 		"for": s.For != "", "from": s.From != "", "dkim": s.DKIM != "", "failure": s.Failure != "", "signal": s.Signal != "",
 		"about": s.About != "", "outcome": s.Outcome != "" && !slices.Contains(allowed, "opens"),

@@ -68,6 +68,8 @@ type Step struct {
 	Writes map[string]string `json:"writes,omitempty"`
 
 	Errands []Errand `json:"errands,omitempty"`
+	// Memory is what the document has learnt from negotiating with devices. It is the caller's to fill in and read.
+	Memory string `json:"memory,omitempty"`
 
 	Signal string `json:"signal,omitempty"`
 	// Rule counts from 1 in the task's activity. Repeat counts from 0 in a rule with "every".

@@ -142,6 +142,11 @@ func (in *inliner) activity(i int) model.Activity {
 	if r := a.Recovers; r != nil {
 		a.Recovers = &model.Recovers{Failure: r.Failure, In: cmp.Or(in.inside(r.In), in.call.Name), After: in.inside(r.After)}
 	}
+	if a.Uses != nil {
+		for i, to := range a.Uses.Letters {
+			a.Uses.Letters[i].Role = in.role(a.LineOf("uses"), to.Role)
+		}
+	}
 	a.Walk(in.route)
 	return a
 }

@@ -152,6 +152,8 @@ type Activity struct {
 	Ask bool `json:"ask,omitempty"`
 	// External names the intermediary, among those of its holder, through which a contractor does it.
 	External string `json:"external,omitempty"`
+	// Uses is what its services declare that they use of the device.
+	Uses *Uses `json:"uses,omitempty"`
 	// Lock names a section that only one branch may be in at a time.
 	Lock string `json:"lock,omitempty"`
 	// Subflow marks what is left of an activity whose subflow has been inlined, under names that begin with this one's

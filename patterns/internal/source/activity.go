@@ -47,6 +47,7 @@ func (r *reader) activity(n *node) model.Activity {
 		route := r.route(otherwise)
 		a.Else = &route
 	}
+	a.Uses = r.uses(k["uses"], k["profile"])
 	r.call(&a, k)
 	r.catalogue = append(r.catalogue, r.recovery(k["recovery"], a.Name)...)
 	return a
