@@ -2,7 +2,6 @@ package form
 
 import (
 	"fmt"
-	"net/mail"
 	"slices"
 	"strings"
 
@@ -12,26 +11,11 @@ import (
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
+	"example.org/lwe/ui/internal/people"
 )
 
 // Addresses splits a list as people type or paste it. The engine judges each address.
-func Addresses(text string) []string {
-	var addresses []string
-	if parsed, err := mail.ParseAddressList(strings.ReplaceAll(text, ";", ",")); err == nil {
-		for _, one := range parsed {
-			addresses = append(addresses, one.Address)
-		}
-		return addresses
-	}
-	for piece := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",;\r\n", r) }) {
-		words := strings.Fields(piece)
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(word, "@") }) {
-			words = []string{strings.TrimSpace(piece)}
-		}
-		addresses = append(addresses, words...)
-	}
-	return addresses
-}
+func Addresses(text string) []string { return people.Addresses(text) }
 
 // NewPeople returns a box for one address or many, which suggests the contacts that match what is being typed.
 func NewPeople(many bool, contacts func() []string) *kit.Entry {

@@ -1,0 +1,85 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"strconv"
+
+	"example.org/lwe/lwe"
+)
+
+func (v *visit) todo() error {
+	order := lwe.Order(cmp.Or(v.r.URL.Query().Get("sort"), string(lwe.ByUrgency)))
+	tasks, err := v.engine.Todo(order)
+	if err != nil {
+		return err
+	}
+	page := struct {
+		frame
+		List   []lwe.Task
+		Order  lwe.Order
+		Orders []lwe.Order
+	}{v.frame("To do", "todo"), tasks, order, []lwe.Order{lwe.ByUrgency, lwe.ByArrival, lwe.ByThread}}
+	page.Watch = true
+	return render(v.w, http.StatusOK, "todo", page)
+}
+
+const threadsOnPage = 100
+
+func (v *visit) threads() error {
+	threads, err := v.engine.Threads()
+	if err != nil {
+		return err
+	}
+	from, _ := strconv.Atoi(v.r.URL.Query().Get("from")) // anything else is the first page
+	from = min(max(from, 0), len(threads))
+	page := struct {
+		frame
+		List  []lwe.Thread
+		Older int
+	}{frame: v.frame("Threads", "threads"), List: threads[from:]}
+	if page.Watch = true; len(page.List) > threadsOnPage {
+		page.List, page.Older = page.List[:threadsOnPage], from+threadsOnPage
+	}
+	return render(v.w, http.StatusOK, "threads", page)
+}
+
+func (v *visit) thread() error {
+	status, err := v.engine.Status(v.r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	page := struct {
+		frame
+		Status  lwe.Status
+		Details []section
+	}{v.frame(status.Title, "threads"), status, shownFields(status.Entries)}
+	page.Watch = true
+	return render(v.w, http.StatusOK, "thread", page)
+}
+
+func (v *visit) notices() error {
+	notices, err := v.engine.Notices()
+	if err != nil {
+		return err
+	}
+	return render(v.w, http.StatusOK, "notices", struct {
+		frame
+		List []lwe.Notice
+	}{v.frame("Notices", "notices"), notices})
+}
+
+func (v *visit) dismiss() error {
+	id, err := strconv.ParseInt(v.posted.text["notice"], 10, 64)
+	if err == nil {
+		err = v.engine.Dismiss(id)
+	}
+	v.complain(err)
+	return v.goTo("/notices")
+}
+
+func (v *visit) sync() error {
+	v.engine.Wake()
+	v.say("LWE is looking for new mail.")
+	return v.goTo("/")
+}
