@@ -12,6 +12,7 @@ import (
 	"example.org/lwe/lwe"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
+	"example.org/lwe/ui/web"
 )
 
 // Person is someone whose home the window can show. Name, Address and Job are for choosing between several.
@@ -43,6 +44,8 @@ type App struct {
 	// last is closed when everything given to inOrder so far has run.
 	last    chan struct{}
 	running map[*lwe.Engine]context.CancelFunc
+	served  map[*lwe.Engine]*serving
+	webPort int
 
 	screen *kit.Slot
 	toast  *toast
@@ -60,6 +63,7 @@ func New(app fyne.App, options Options) *App {
 	a := &App{fyne: app, people: options.People, theme: options.Theme, screen: kit.NewSlot()}
 	a.ctx, a.stop = context.WithCancel(context.Background())
 	a.running = map[*lwe.Engine]context.CancelFunc{}
+	a.served, a.webPort = map[*lwe.Engine]*serving{}, web.DefaultPort
 	if a.theme == "" {
 		a.theme = app.Preferences().String(themeKey)
 	}

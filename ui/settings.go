@@ -31,6 +31,7 @@ func newSettings(d *desk) *settings {
 	themes := kit.NewSwitch(max(slices.Index(modes, d.app.theme), 0), func(i int) { d.app.setTheme(modes[i]) },
 		lang.L("System"), lang.L("Light"), lang.L("Dark"))
 	rescan := button(lang.L("Rescan"), func() { d.do(lang.L("The mailbox is being read again"), s.rescan) })
+	browsers := newWebSettings(d)
 	s.object = sheet(kit.Para(s.name, kit.Title), s.accounts.Box,
 		kit.Section(lang.L("Your key"), nil,
 			setting(lang.L("Back up"), lang.L("With a backup and your mailbox, a new computer gets everything back."),
@@ -40,12 +41,14 @@ func newSettings(d *desk) *settings {
 			setting(lang.L("Change"), lang.L("Make a new key. Your contacts are told, and running threads go on."),
 				button(lang.L("Change…"), s.changeKey))),
 		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box),
+		browsers.object,
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
 		kit.Section(lang.L("If something is wrong"), nil,
 			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor),
 			s.checks.Box,
 			setting(lang.L("Read the mailbox again"), lang.L("Looks for packages that may have been missed."), rescan)))
 	s.reloads = []func(){
+		browsers.reload,
 		reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice),
 		reloader(d.ctx, d.app, always(d.engine.Staff), s.showStaff),
 		reloader(d.ctx, d.app, always(d.engine.Intermediaries), s.showIntermediaries),

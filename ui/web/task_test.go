@@ -87,7 +87,7 @@ func TestClashesInAFieldAndInFilesAreSettled(t *testing.T) {
 	b.presses("Keep this: offer.txt from cy")
 	b.chooses("A new version of annex/plan.bin", "plan (1).bin", "\x00both")
 	b.presses("Accept…")
-	b.presses("Finish")
+	b.presses("Send")
 	status := must(ann.Status(thread))
 	if status.Result != "accepted" || status.Fields.Get("price").Float() != 90.125 ||
 		ann.reads(thread, "offer.txt") != "60 days\n" || ann.reads(thread, "annex/plan.bin") != "\x00both" {

@@ -12,6 +12,7 @@ import (
 
 func (a *app) agent() *cobra.Command {
 	var automatic bool
+	var browsers webFlags
 	command := &cobra.Command{
 		Use:   "agent",
 		Short: "Keep syncing until stopped",
@@ -20,17 +21,20 @@ SIGINT or SIGTERM. It rides out network trouble, and other commands work while
 it runs.
 
 It logs a line for each thing that happens. With --json the log goes to
-standard error, and the totals go to standard output when it stops.`,
-		Example: "  lwe agent\n  lwe --home /srv/lwe/pricer agent --automatic",
+standard error, and the totals go to standard output when it stops.
+
+With --web it also serves your to-do list to the browsers that you pair with it.`,
+		Example: "  lwe agent\n  lwe agent --web\n  lwe --home /srv/lwe/pricer agent --automatic",
 		Args:    asInUse,
-		RunE:    a.atHome(func(ctx context.Context, _ []string) error { return a.runAgent(ctx, automatic) }),
+		RunE:    a.atHome(func(ctx context.Context, _ []string) error { return a.runAgent(ctx, automatic, browsers) }),
 	}
 	command.Flags().BoolVar(&automatic, "automatic", false,
 		"make this the one of your devices that runs automatic activities")
+	browsers.addTo(command)
 	return command
 }
 
-func (a *app) runAgent(ctx context.Context, automatic bool) error {
+func (a *app) runAgent(ctx context.Context, automatic bool, browsers webFlags) error {
 	accounts, err := a.engine.Accounts()
 	if err != nil {
 		return err
@@ -53,12 +57,16 @@ func (a *app) runAgent(ctx context.Context, automatic bool) error {
 	if here, err := a.engine.AutomaticHere(); err == nil && !here {
 		log.line("automatic activities run on another of your devices; --automatic moves them here")
 	}
-	a.engine.Run(ctx, func(report lwe.Report, err error) {
-		if ctx.Err() != nil {
-			err = nil // Being stopped is no trouble.
-		}
-		log.round(report, err)
-	})
+	if err := a.besideWeb(ctx, browsers, &log, func(ctx context.Context) {
+		a.engine.Run(ctx, func(report lwe.Report, err error) {
+			if ctx.Err() != nil {
+				err = nil // Being stopped is no trouble.
+			}
+			log.round(report, err)
+		})
+	}); err != nil {
+		return err
+	}
 	log.line("stopped")
 	a.show(log.total, func() {})
 	return nil

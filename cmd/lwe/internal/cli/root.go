@@ -43,7 +43,7 @@ will do, in either case.`,
 	group("Getting started", a.demo(), a.login(), a.logout(), a.accounts(), a.doctor())
 	group("Tasks", a.todo(), a.showTask(), a.start(), a.done(), a.ask(), a.claim(), a.release(), a.takeBack())
 	group("Threads", a.quickSend(), a.newThread(), a.threads(), a.status(), a.signal(), a.save(), a.resume(), a.cancel(), a.export(), a.verify())
-	group("Mail", a.sync(), a.agent(), a.notices(), a.resend(), a.openFile())
+	group("Mail", a.sync(), a.agent(), a.web(), a.notices(), a.resend(), a.openFile())
 	group("Paths", a.check(), a.library(), a.negotiate())
 	group("People and keys", a.staff(), a.trust(), a.contacts(), a.key())
 	group("Contractors", a.intermediary(), a.contractor())
