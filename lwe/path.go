@@ -262,5 +262,16 @@ func originOf(tx *home.Tx, t *patterns.Thread) Origin {
 		return origin
 	}
 	known, text := library.Recognise(tx, t.Path())
-	return Origin{Known: known.ID != "", Publisher: known.Publisher, Text: text}
+	origin := Origin{Known: known.ID != "", Publisher: known.Publisher, Text: text}
+	if detail, unknown := strings.CutPrefix(text, "unknown path: "); unknown && startedByMe(tx, t) {
+		origin.Own, origin.Text = true, "your own path: you started the thread with it, and "+detail
+	}
+	return origin
+}
+
+// startedByMe goes by the key, since anyone can write the person's address into a first step.
+func startedByMe(tx *home.Tx, t *patterns.Thread) bool {
+	signer := tx.SignerOf(t.ID(), t.ID())
+	return tx.Mine(signer.Address) &&
+		slices.ContainsFunc(tx.OwnKeys(), func(own store.OwnKey) bool { return own.Fingerprint == signer.Fingerprint })
 }

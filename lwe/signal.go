@@ -45,7 +45,10 @@ func signalsOf(tx *home.Tx, t *patterns.Thread) []Signal {
 	for _, me := range tx.Addresses() {
 		for _, signal := range t.Signals(me) {
 			if !listed[signal.Name] {
-				signals, listed[signal.Name] = append(signals, Signal(signal)), true
+				listed[signal.Name] = true
+				signals = append(signals, Signal{
+					Name: signal.Name, Roles: signal.Roles, Awaited: signal.Awaited, Warning: t.SignalWarning(signal.Name),
+				})
 			}
 		}
 	}

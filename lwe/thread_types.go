@@ -41,6 +41,8 @@ type OpenTask struct {
 	Pool bool `json:"pool,omitempty"`
 	// Choice tells a deferred choice from a blocked task.
 	Choice bool `json:"choice,omitempty"`
+	// Intermediary says that the holder has a contractor do it, and where.
+	Intermediary string `json:"intermediary,omitempty"`
 }
 
 // Signal is a signal that this person may raise.
@@ -50,6 +52,8 @@ type Signal struct {
 	Roles []patterns.Role `json:"-"`
 	// Awaited says that something waits for it now.
 	Awaited bool `json:"awaited"`
+	// Warning says that it was raised before, or that its choice has been decided.
+	Warning string `json:"warning,omitempty"`
 }
 
 // Status is what this client knows of a thread.
@@ -137,7 +141,10 @@ type Delivery struct {
 type Origin struct {
 	Known     bool   `json:"known"`
 	Publisher string `json:"publisher,omitempty"`
-	// Text is "the Purchase request published by ann@example.org, unchanged", or begins "unknown path".
+	// Own says that this person started the thread, and so chose the path themselves.
+	Own bool `json:"own,omitempty"`
+	// Text is "the Purchase request published by ann@example.org, unchanged", or begins "unknown path" or
+	// "your own path".
 	Text string `json:"text"`
 }
 

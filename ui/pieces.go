@@ -50,6 +50,9 @@ func originNote(origin lwe.Origin) kit.Object {
 	if origin.Known {
 		return kit.Note(look.Shield, look.Good.Ink(), sentence(origin.Text))
 	}
+	if origin.Own {
+		return kit.Note(look.Shield, look.Neutral.Ink(), sentence(origin.Text))
+	}
 	return kit.Note(look.Alert, look.Warn.Ink(), sentence(origin.Text))
 }
 

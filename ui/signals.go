@@ -20,7 +20,9 @@ func (v *threadView) signalList(signals []lwe.Signal) kit.Object {
 	signals = slices.Concat(awaited, others)
 	return kit.Section(lang.L("Signals"), nil, kit.Each(10, signals, func(s lwe.Signal) kit.Object {
 		kind, tone, about := kit.Plain, look.Neutral, lang.L("Nothing waits for it now")
-		if s.Awaited {
+		if s.Warning != "" {
+			about = lang.L("Already raised or decided")
+		} else if s.Awaited {
 			kind, tone, about = kit.Primary, look.Accent, lang.L("Awaited: raise it when you have the news")
 		}
 		return badgeLine(look.Flag, tone, spoken(s.Name), about,
@@ -36,7 +38,8 @@ func (v *threadView) raise(s lwe.Signal) {
 		title: fmt.Sprintf(lang.L("Raise the signal “%s”?"), spoken(s.Name)), verb: lang.L("Raise the signal"),
 		body: []kit.Object{
 			kit.Para(lang.L("Your word is signed, stays in the thread's history and cannot be taken back."), kit.Body),
-			when(!s.Awaited, kit.Banner(look.Warn,
+			when(s.Warning != "", kit.Banner(look.Warn, advice(s.Warning))),
+			when(!s.Awaited && s.Warning == "", kit.Banner(look.Warn,
 				lang.L("Nothing waits for this signal now, but it may decide what happens later."))),
 			roles.Object, kit.Field(lang.L("Your comment, for everyone to see"), comment)},
 		prepare: func() func() error {

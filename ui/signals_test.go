@@ -78,7 +78,10 @@ func TestNewsThatCameByPhoneIsEnteredAndNamesTheRecipient(t *testing.T) {
 	s.presses("My threads")
 	s.sees("Blocked", `Waits for the signal "funded"`, "Funded\nAwaited", "Won\nNothing waits for it now")
 	ok(t, ann.Signal(thread, "funded", lwe.Input{}))
-	s.sees("Funded\nNothing waits for it now")
+	s.sees("Funded\nAlready raised or decided")
+	test.Tap(after[*kit.Button](s, "Funded", 0))
+	s.sees(`has already raised "funded"`)
+	s.presses("Cancel")
 	must(ann.Sync(t.Context()))
 	bob.does(lwe.Input{})
 

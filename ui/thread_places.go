@@ -51,7 +51,9 @@ func (v *threadView) place(p place) kit.Object {
 		picture, with = kit.Badge(look.People, look.Accent, 32), lang.L("Offered to %s since %s")
 		states = append(states, kit.Status{Text: lang.L("Pool"), Tone: look.Accent})
 	}
-	if p.Waits != "" && !p.Choice {
+	if p.Intermediary != "" {
+		states = append(states, kit.Status{Text: lang.L("For a contractor"), Tone: look.Neutral})
+	} else if p.Waits != "" && !p.Choice {
 		states = append(states, taskStatus(lwe.Task{State: lwe.Blocked}))
 	}
 	open := when(p.Task != "", link("", lang.L("Open task"), func() { d.showTask(p.Task) }))

@@ -60,7 +60,7 @@ func (d *desk) threadLine(t lwe.Thread) kit.Item {
 		if holder := d.who(open.Holder); !slices.Contains(holders, holder) {
 			holders = append(holders, holder)
 		}
-		if !open.Due.IsZero() && open.Due.Before(now) {
+		if !open.Choice && !open.Due.IsZero() && open.Due.Before(now) {
 			due = open.Due
 		}
 	}

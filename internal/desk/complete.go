@@ -70,6 +70,9 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 	}
 	return d.home.Update(func(tx *home.Tx) error {
 		used := strings.Join(job.Sheet.Used(), " ")
+		if err := claimForRules(tx, job); err != nil {
+			return err
+		}
 		if err := job.refresh(tx); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"strings"
 
 	"example.org/lwe/internal/home"
 	"example.org/lwe/patterns"
@@ -16,6 +17,24 @@ func (d *Desk) Move(ctx context.Context, kind patterns.Kind, id string) error {
 		return err
 	}
 	return d.Tidy()
+}
+
+// claimForRules claims a task that is completed straight from its pool, if it has rules that only a holder runs.
+func claimForRules(tx *home.Tx, job *Job) error {
+	t := tx.Thread(job.Line.Thread)
+	if task, err := t.Task(job.Line.ID); err != nil || !task.Pool || !t.HasChores() {
+		return err
+	}
+	claim, err := t.Move(patterns.KindClaim, job.Line.ID, job.Line.Holder)
+	if err != nil {
+		return err
+	}
+	claim.At = tx.Now
+	claimed := t.Trying(strings.Repeat("0", len(t.ID())), claim)
+	if _, owed := claimed.Outstanding(job.Line.ID, job.Line.Holder, tx.Values(t.ID())); owed {
+		_, err = tx.Record(claim, nil)
+	}
+	return err
 }
 
 func move(tx *home.Tx, kind patterns.Kind, job *Job) error {

@@ -81,7 +81,7 @@ func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, asking bool) 
 
 // runService runs one of the path's services on the job's sheet and files, and returns the outcome that it names.
 func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name string, as purpose) (string, error) {
-	script := "services/" + name + ".lua"
+	script := src.path.ServiceFile(name)
 	task, err := json.Marshal(struct {
 		Thread   string `json:"thread"`
 		Activity string `json:"activity"`

@@ -51,17 +51,36 @@ func Obstacle(tx *home.Tx, intermediary string) string {
 	return ""
 }
 
-func whereabouts(tx *home.Tx, job store.Job) string {
-	at, _ := tx.Intermediary(job.Intermediary)
-	doing := "it waits to be uploaded to"
+// locateExternal says on the thread's page that a task is for a contractor. Only the device that sends its job knows
+// how far that has got, or that the holder has the task again.
+func locateExternal(tx *home.Tx, task patterns.Task, open *store.OpenTask) {
+	if task.External == "" {
+		return
+	}
+	work, started := tx.Work(task.ID)
+	if started && work.Job == "" {
+		return
+	}
+	open.Intermediary = task.External
+	if job, sent := tx.Job(work.Job); sent && open.Waits == "" {
+		open.Waits = fmt.Sprintf("%s %s, since %s", doing(job), job.Intermediary, Moment(job.Since))
+	}
+}
+
+func doing(job store.Job) string {
 	switch job.Stage {
 	case store.JobOffered:
-		doing = "it waits for a contractor at"
+		return "it waits for a contractor at"
 	case store.JobTaken:
-		doing = "a contractor has taken it from"
+		return "a contractor has taken it from"
 	default:
+		return "it waits to be uploaded to"
 	}
-	note := fmt.Sprintf("%s %s (%s) as job %s, since %s", doing, at.Name, at.URL, job.Name, Moment(job.Since))
+}
+
+func whereabouts(tx *home.Tx, job store.Job) string {
+	at, _ := tx.Intermediary(job.Intermediary)
+	note := fmt.Sprintf("%s %s (%s) as job %s, since %s", doing(job), at.Name, at.URL, job.Name, Moment(job.Since))
 	if job.Trouble != "" {
 		note += "; " + job.Trouble
 	}

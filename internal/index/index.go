@@ -56,6 +56,7 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 		tx.Notify(store.Notice{Once: "overtaken " + lost.Step, Thread: t.ID(), Text: fmt.Sprintf(
 			"Your completion of %q does not count, because %s closed the same task. It stays in the history.", lost.Title, lost.By)})
 	}
+	tellTidings(tx, t)
 	for _, failure := range t.Failures() {
 		remedy := "The owner, " + t.Owner() + ", decides how it goes on."
 		if tx.Mine(t.Owner()) {
@@ -138,6 +139,7 @@ func Summarise(tx *home.Tx, t *patterns.Thread, readers ...string) store.Summary
 		if tx.Mine(task.Holder) && !task.Choice {
 			open.Task = home.Short(task.ID)
 		}
+		locateExternal(tx, task, &open)
 		summary.Open = append(summary.Open, open)
 	}
 	return summary

@@ -31,6 +31,8 @@ type OpenTask struct {
 	Waits    string    `json:"waits,omitempty"`
 	Pool     bool      `json:"pool,omitempty"`
 	Choice   bool      `json:"choice,omitempty"`
+	// Intermediary is set where the path has a contractor do it.
+	Intermediary string `json:"intermediary,omitempty"`
 }
 
 // SaveSummary replaces a thread's line.

@@ -10,6 +10,7 @@ import (
 
 func (c *checker) rules(node int) {
 	a := &c.path.Activities[node]
+	c.timing(a)
 	for i := range a.Rules {
 		rule := &a.Rules[i]
 		c.event(node, rule)

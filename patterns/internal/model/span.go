@@ -53,6 +53,31 @@ func ParseSpan(text string) (Span, error) {
 		Quote(text))
 }
 
+// Exceeds reports whether the span is longer than the other whenever both start, holidays apart.
+func (s Span) Exceeds(other Span) bool {
+	if s.unit == other.unit {
+		return s.count > other.count
+	}
+	least, _ := s.bounds()
+	_, most := other.bounds()
+	return least > most
+}
+
+func (s Span) bounds() (least, most time.Duration) {
+	const day = 24 * time.Hour
+	count := time.Duration(s.count)
+	switch s.unit {
+	case "bd":
+		return (count + (count-1)/5*2) * day, (count + (count+4)/5*2) * day
+	case "mo":
+		return count * 28 * day, count * 31 * day
+	case "y":
+		return count * 365 * day, count * 366 * day
+	}
+	start := time.Unix(0, 0).UTC()
+	return s.After(start).Sub(start), s.After(start).Sub(start)
+}
+
 // After returns the time that lies the span after t. Days and longer keep the time of day in t's zone.
 func (s Span) After(t time.Time) time.Time { return s.From(t, 1, nil) }
 

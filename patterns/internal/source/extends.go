@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -81,11 +82,34 @@ func (r *reader) overlay(base, own *node, combine combiner) *node {
 		case child.absent() && own.key != "roles": // a new role may be left empty
 			r.errorf(child.keyLine, "%s is empty, but there is no such key to remove from the inherited path%s",
 				model.Quote(child.key), model.Hint(child.key, known))
+		case r.slip(own.key, child, known):
 		default:
 			merged.children = append(merged.children, child)
 		}
 	}
 	return &merged
+}
+
+// slip tells of a new entry whose name is nearly an inherited one. That is a mistake, which it reports, if the entry
+// could not stand alone.
+func (r *reader) slip(section string, entry *node, inherited []string) (mistake bool) {
+	meant := model.Suggest(entry.key, inherited)
+	switch section {
+	case "activities":
+		mistake = entry.child("by") == nil && entry.child("subflow") == nil
+	case "fields":
+		mistake = entry.kind == mapping && entry.child("type") == nil && entry.child("fields") == nil &&
+			slices.ContainsFunc(entry.children, describesField)
+	}
+	// Names such as reviewer and reviewer2 are alike on purpose.
+	doubtful := slices.Contains([]string{"roles", "signals", "outcomes"}, section) &&
+		!strings.ContainsAny(entry.key+meant, "0123456789")
+	if meant == "" || !mistake && !doubtful {
+		return false
+	}
+	r.report(entry.keyLine, !mistake, fmt.Sprintf("%s is new, and changes nothing inherited; did you mean %s?",
+		model.Quote(entry.key), model.Quote(meant)))
+	return mistake
 }
 
 func (r *reader) overlayPath(base, own *node) *node {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +35,11 @@ or a rule that waits for it. It lasts until it is heard.`,
 			if err := a.engine.Signal(before.ID, args[1], lwe.Input{Roles: in.Roles, Comment: comment}); err != nil {
 				return err
 			}
+			for _, signal := range before.Signals {
+				if strings.EqualFold(signal.Name, strings.TrimSpace(args[1])) && signal.Warning != "" {
+					a.notes.Line("Warning: %s.", signal.Warning)
+				}
+			}
 			return a.sendAndReview(ctx, before.ID, func(status lwe.Status) {
 				a.out.Line("Raised the signal %s in thread %s.", args[1], status.ID)
 			})
@@ -50,7 +57,8 @@ func signalCommands(status lwe.Status) []string {
 		for _, role := range signal.Roles {
 			command += " --role " + role.Name + "=ADDRESS"
 		}
-		commands = append(commands, command+screen.If(signal.Awaited, "   (something waits for it)"))
+		commands = append(commands, command+cmp.Or(screen.If(signal.Warning != "", "   (already raised or decided)"),
+			screen.If(signal.Awaited, "   (something waits for it)")))
 	}
 	return commands
 }

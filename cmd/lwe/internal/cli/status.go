@@ -56,8 +56,10 @@ func (a *app) printStatus(status lwe.Status) {
 	}
 	for _, task := range status.Open {
 		open.Row(titled(task.Title, task.Item), task.Holder, "since "+when(task.Since),
-			screen.If(!task.Due.IsZero(), "due "+due(task.Due)), screen.If(task.Task != "", "your task "+task.Task))
-		open.Below(screen.Clean(screen.Join("; ", screen.If(task.Pool, "offered to a pool"), task.Waits)))
+			deadline(task), screen.If(task.Task != "", "your task "+task.Task))
+		open.Below(screen.Clean(screen.Join("; ", screen.If(task.Pool, "offered to a pool"),
+			screen.If(task.Intermediary != "" && !strings.Contains(task.Waits, task.Intermediary),
+				"for a contractor at "+task.Intermediary), task.Waits)))
 	}
 	a.out.Titled("Failures", &failures)
 	a.out.Titled("Steps that were set aside", &setAside)
@@ -66,6 +68,17 @@ func (a *app) printStatus(status lwe.Status) {
 	a.out.Titled("History", historyTable(status.Steps))
 	a.out.Titled("Fields", fieldTable(status.Entries, false))
 	a.out.Titled("Files", fileTable(status.Files))
+}
+
+// deadline says when a task is due, or how long a choice waits, for which nobody is late.
+func deadline(task lwe.OpenTask) string {
+	switch {
+	case task.Due.IsZero():
+		return ""
+	case task.Choice:
+		return "waits until " + when(task.Due)
+	}
+	return "due " + due(task.Due)
 }
 
 func historyTable(steps []lwe.Step) *screen.Table {
