@@ -276,6 +276,9 @@ func (c *chores) act(t *task, rule model.Rule, occasion Step) (Step, bool) {
 		step.Kind, step.Epoch, step.Holder = KindTakeover, epoch+1, c.present.standIn(t, rule.Name)
 		return step, step.Holder != ""
 	case model.Remind:
+		if from := c.thread.clockOf(t, c.Values).notBefore(); !from.IsZero() && !c.reached(from) {
+			return Step{}, false
+		}
 		return step, c.present.holdUp(t) == "" && (t.round == nil || c.present.gather(t.round).ready)
 	default:
 		sheet := c.thread.ruleSheet(t, c.Values)

@@ -46,7 +46,7 @@ func (s *Sheet) Complete(d Decision, keep func(part string, v Value) string) (St
 		}
 	}
 	if step.Kind != KindAsk {
-		step.Roles, err = normalRoles(d.Roles)
+		step.Roles, err = normalRoles(inFull(d.Roles, s.seat.activity.Names))
 	}
 	if err != nil {
 		return Step{}, err

@@ -57,7 +57,7 @@ func (t *Thread) Duties(person string) []Duty {
 				d.tell(holder, n)
 			}
 		}
-		for _, listener := range append(d.present.knownListeners(n), t.namedRaisers(n)...) {
+		for _, listener := range slices.Concat(d.present.knownListeners(n), t.namedRaisers(n), d.present.concerned(n)) {
 			d.tell(listener, n)
 		}
 	}

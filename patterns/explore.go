@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"container/heap"
 	"slices"
+
+	"example.org/lwe/patterns/internal/model"
 )
 
 // The bounds of an exploration. Effort counts what the replay has to look at, so that a few large states cannot take
@@ -119,7 +121,7 @@ func (p *Path) Proved() int { return p.proved }
 func (p *Path) explored(findings []Finding) (*Path, []Finding) {
 	x := explore(p, factsOf(p))
 	flaws := x.flaws()
-	if len(flaws) == 0 {
+	if len(flaws) == 0 && !p.mayFindNoRoute() {
 		p.proved = len(x.states)
 	}
 	findings = slices.Concat(findings, flaws, x.refusalWarnings())
@@ -130,6 +132,17 @@ func (p *Path) explored(findings []Finding) (*Path, []Finding) {
 		return nil, findings
 	}
 	return p, findings
+}
+
+// mayFindNoRoute reports whether some choice has no branch for when none of its guards holds. The explorer takes only
+// branches that exist, so it cannot prove that the document gets past it.
+func (p *Path) mayFindNoRoute() (may bool) {
+	for i := range p.model.Activities {
+		p.activity(i).Walk(func(r *model.Route) {
+			may = may || (r.Kind == model.First || r.Kind == model.Any) && len(guardsOf(r)) == len(r.Branches)
+		})
+	}
+	return may
 }
 
 func explore(p *Path, known *facts) *explorer {

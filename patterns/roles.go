@@ -33,7 +33,7 @@ type Role struct {
 }
 
 func describeRole(role *model.Role, known people) Role {
-	return Role{Name: role.Name, Label: model.Humanise(role.Name), Many: role.Many, Not: role.Not, People: known[role.Name]}
+	return Role{Name: role.Name, Label: model.Humanise(ownName(role.Name)), Many: role.Many, Not: role.Not, People: known[role.Name]}
 }
 
 // OpenRoles returns the roles that the starter names.
@@ -87,7 +87,7 @@ func (p *Path) cast(starter string, named people) (people, error) {
 type unnamedError string
 
 func (role unnamedError) Error() string {
-	return fmt.Sprintf("nobody is named for the role %q; name someone, as in --role %[1]s=ADDRESS", string(role))
+	return fmt.Sprintf("nobody is named for the role %q; name someone, as in --role %[1]s=ADDRESS", ownName(string(role)))
 }
 
 func unnamed(role string) error { return unnamedError(role) }

@@ -26,12 +26,12 @@ func (t *Thread) Tidings(people []string) []Tiding {
 	present := t.present()
 	var tidings []Tiding
 	for _, held := range t.opened {
-		for _, signal := range t.wantedBy(held) {
+		for _, signal := range held.wants() {
 			if !slices.ContainsFunc(present.raisers(signal), func(raiser string) bool { return slices.Contains(people, raiser) }) {
 				continue
 			}
 			tiding := Tiding{Occasion: "awaited " + held.id + " " + signal.Name, Raise: signal.Name}
-			if present.awaits(held, signal.Name) && !t.cancelled() {
+			if present.awaits(held, signal.Name) {
 				tiding.Text = fmt.Sprintf("%s waits for the signal %q, which you may raise.", held.waiter(), signal.Name)
 			}
 			tidings = append(tidings, tiding)
@@ -54,11 +54,11 @@ func (t *task) waiter() string {
 	return fmt.Sprintf("%q", t.title())
 }
 
-// wantedBy returns the signals, of those that people raise, without which the task's milestone or choice stays put.
-func (t *Thread) wantedBy(held *task) []model.Signal {
+// wants returns the signals, of those that people raise, without which the task's milestone or choice stays put.
+func (t *task) wants() []model.Signal {
 	var wanted []model.Signal
-	for _, signal := range t.path.model.Signals {
-		if held.view.activity.After == signal.Name || held.chooses(signal.Name) {
+	for _, signal := range t.view.path.model.Signals {
+		if t.view.activity.After == signal.Name || t.chooses(signal.Name) {
 			wanted = append(wanted, signal)
 		}
 	}
@@ -72,7 +72,7 @@ func (t *task) chooses(signal string) bool {
 // awaits reports whether the task is open and has yet to hear the signal, or at a choice any other.
 func (c *cut) awaits(t *task, signal string) bool {
 	switch {
-	case c.stop() != nil || !c.live(t):
+	case !c.live(t) || c.ended(t) != nil:
 		return false
 	case t.chooses(signal):
 		return !slices.ContainsFunc(t.view.activity.Outcomes, func(o model.Outcome) bool { return len(c.unheard(t, o.Name)) > 0 })
@@ -134,10 +134,10 @@ func (c *cut) concerned(n *node) []string {
 		tasks = append(tasks, n.task) // the wait is over
 	}
 	for _, held := range tasks {
-		for _, signal := range c.thread.wantedBy(held) {
+		for _, signal := range held.wants() {
 			for _, role := range signal.By {
-				if !c.thread.path.model.Role(role).Guest {
-					people = append(people, n.roles[role]...)
+				if !held.view.path.model.Role(role).Guest {
+					people = append(people, c.playing(role)...)
 				}
 			}
 		}

@@ -36,6 +36,12 @@ func (t *Thread) Timers(id string, now time.Time, values Values) []Timer {
 			continue
 		}
 		what := fmt.Sprintf("%s unless %q is done", describeAction(rule), open.title())
+		if from := clock.notBefore(); rule.Do == model.Remind && at.Before(from) {
+			at = from
+		}
+		if rule.Do == model.Remind && (present.holdUp(open) != "" || open.round != nil && !present.gather(open.round).ready) {
+			what += " or still blocked"
+		}
 		if rule.If != "" {
 			what += ", if " + rule.If
 		}

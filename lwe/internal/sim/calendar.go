@@ -134,7 +134,10 @@ func (h *history) checkCalendar() {
 		}
 		if s.Rule > 0 {
 			h.w.seen["rule on a date"]++
-			from = h.shift(due, strings.TrimPrefix(a.rules[s.Rule-1].when, "due"))
+			r := a.rules[s.Rule-1]
+			if at := h.shift(due, strings.TrimPrefix(r.when, "due")); r.do != "remind" || at.After(from) {
+				from = at
+			}
 		} else if s.Kind != patterns.KindComplete {
 			continue
 		}

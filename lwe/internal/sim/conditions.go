@@ -3,6 +3,8 @@ package sim
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.org/lwe/patterns"
 )
@@ -72,6 +74,16 @@ func (b *blueprint) failing(_ int, next string) string {
 	return a.name
 }
 
+// vetting has a side branch fail when it is done, if its holder gives a low score.
+func (b *blueprint) vetting(_ int, next string) string {
+	source, a := b.add("fork"), b.add("vet")
+	r := rule{when: "done", cond: a.name + "_score < 50", fails: fmt.Sprint("mishap", b.w.next())}
+	r.do = "{fail: " + r.fails + "}"
+	a.edit, a.rules = []string{a.name + "_score"}, []rule{r}
+	a.set("next", "end")
+	return b.leadTo(source, fmt.Sprintf("{all: [%s, %s]}", next, a.name))
+}
+
 // watching has one branch change a part for which a rule of the other waits.
 func (b *blueprint) watching(_ int, next string) string {
 	w, part := b.w, pick(b.w, remarks, notes)
@@ -133,12 +145,24 @@ func (h *history) failure(s step) string {
 		return a.rules[s.Rule-1].fails
 	case s.Outcome == deeper && h.level(s) == a.depth:
 		return "too_deep"
+	case s.Kind == patterns.KindComplete && len(a.rules) == 1 && a.rules[0].when == "done":
+		for _, deed := range where(h.deeds, func(d *deed) bool { return d.step == s.id }) {
+			if score, _ := strconv.Atoi(deed.work.input.Fields[a.name+"_score"]); score < 50 {
+				return a.rules[0].fails
+			}
+		}
 	}
 	return ""
 }
 
-// checkFailures makes sure that no thread has gone past a failure behind its owner's back.
+// checkFailures makes sure that no thread has gone past a failure behind its owner's back, and that none has failed
+// without cause.
 func (h *history) checkFailures() {
+	for _, name := range where(h.failures, func(name string) bool { return strings.HasPrefix(name, "mishap") }) {
+		if !slices.ContainsFunc(h.steps, func(s step) bool { return h.failure(s) == name }) {
+			h.w.breaks(Ruled, "the owner was shown the failure %s, for which no step gave cause", name)
+		}
+	}
 	for _, s := range h.steps {
 		name := h.failure(s)
 		if name == "" || !h.counts[s.id] || h.cancelled {

@@ -117,6 +117,7 @@ func shapes() []shape {
 		{"external", 2, 1, (*blueprint).external},
 		{"conditions", 1, 1, (*blueprint).conditional},
 		{"fail", 1, 1, (*blueprint).failing},
+		{"fail on done", 1, 2, (*blueprint).vetting},
 		{"changed", 2, 4, (*blueprint).watching},
 		{"dates", 2, 1, (*blueprint).dated},
 	}

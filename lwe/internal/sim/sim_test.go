@@ -87,6 +87,7 @@ func checkVariety(t *testing.T, seen map[string]int) {
 		"nested merger", "clash in a file", "merged file", "too large", "second completion", "transient", "letter",
 		"extends", "nested subflow", "recursion came back", "further number", "role from the list", "result used",
 		"if: true", "if: false", "rule on a change", "rule on done", "rule on a date", "failure by divert",
+		"failure by complete",
 		"due: deadline", "due: bd", "deadline checked", "time zone", "holiday",
 	}
 	for _, kind := range strings.Fields("else signal pick withdraw ask act divert takeover claim release grant") {
