@@ -122,6 +122,8 @@ func (c *cut) mayTouch(t *task, step Step) error {
 		if step.By != c.owner() {
 			return fmt.Errorf("only the owner, %s, may nudge", c.owner())
 		}
+	case KindPlead, KindWaive:
+		return c.mayExcuse(t, step)
 	case KindDelegate:
 		return cmp.Or(c.heldBy(t, step), c.mayPassOn(t, step))
 	case KindAct:

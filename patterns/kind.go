@@ -86,6 +86,7 @@ var shapes = map[Kind]string{
 	KindReturn: "task about", KindReopen: "about outcome", KindRetake: "about",
 	KindRecall: "about", KindYield: "task about for", KindRefuse: "task about for",
 	KindReassign: "roles", KindSucceed: "from holder", KindAmend: "path roles", KindReplace: "writes",
+	KindPlead: "task", KindWaive: "task holder",
 	KindRaise: "task failure about", KindEnd: "about", KindPause: "", KindResume: "about", KindCancel: "",
 }
 

@@ -35,7 +35,7 @@ func (t *Thread) admit(u *unjudged) error {
 		}
 	}
 	switch kind := n.step.Kind; {
-	case kind == KindAct || kind == KindGrant || kind == KindNudge:
+	case kind == KindAct || kind == KindGrant || kind == KindNudge || kind == KindPlead || kind == KindWaive:
 		n.subject.acts = append(n.subject.acts, n)
 	case kind == KindYield || kind == KindRefuse:
 		t.byID[n.step.About].answers = append(t.byID[n.step.About].answers, n)
@@ -148,7 +148,7 @@ func (t *Thread) judge(u *unjudged) (*node, error) {
 	switch step.Kind {
 	case KindComplete, KindElse, KindPick, KindWithdraw, KindAsk, KindDivert, KindFail, KindSkip, KindRecover:
 		return n, t.judgeClosing(n, before)
-	case KindAct, KindTakeover, KindDelegate, KindClaim, KindRelease, KindGrant, KindNudge:
+	case KindAct, KindTakeover, KindDelegate, KindClaim, KindRelease, KindGrant, KindNudge, KindPlead, KindWaive:
 		return n, t.judgeAside(n, before)
 	case KindSignal:
 		return n, t.judgeSignal(n, before)

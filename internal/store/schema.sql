@@ -99,3 +99,12 @@ CREATE INDEX tickets_guest ON tickets (guest);
 CREATE TABLE replies (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, sum TEXT NOT NULL UNIQUE, size INTEGER NOT NULL, thread TEXT NOT NULL,
     reply TEXT NOT NULL);
+
+-- Facial data, whose data is empty once it is deleted; who has the person's own; files that wait to be locked for a
+-- peer; and what has happened at each protected task, thread or file.
+CREATE TABLE faces (address TEXT PRIMARY KEY, at INTEGER NOT NULL, data BLOB NOT NULL);
+CREATE TABLE face_holders (sender TEXT NOT NULL, peer TEXT NOT NULL, PRIMARY KEY (sender, peer)) WITHOUT ROWID;
+CREATE TABLE to_lock (
+    thread TEXT NOT NULL, peer TEXT NOT NULL, hash TEXT NOT NULL, sender TEXT NOT NULL, PRIMARY KEY (thread, peer, hash)) WITHOUT ROWID;
+CREATE TABLE face_checks (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, subject TEXT NOT NULL, title TEXT NOT NULL, result TEXT NOT NULL);
+CREATE INDEX face_checks_subject ON face_checks (subject);

@@ -36,6 +36,7 @@ func Path(p *model.Path) []model.Finding {
 	c.staffing()
 	c.serials()
 	c.externals()
+	c.protection()
 	c.uses()
 	c.aliases()
 	// What follows from the routes means nothing while one of them is wrong.

@@ -152,6 +152,8 @@ type Activity struct {
 	Ask bool `json:"ask,omitempty"`
 	// External names the intermediary, among those of its holder, through which a contractor does it.
 	External string `json:"external,omitempty"`
+	// Protect says that its files reach its holder locked, and open only after a face check.
+	Protect bool `json:"protect,omitempty"`
 	// Uses is what its services declare that they use of the device.
 	Uses *Uses `json:"uses,omitempty"`
 	// Lock names a section that only one branch may be in at a time.

@@ -40,6 +40,7 @@ func (r *reader) activity(n *node) model.Activity {
 		Cancel:       r.words(k["cancel"], pos),
 		Rules:        r.rules(k["rules"]),
 		Ask:          r.flag(k["ask"]),
+		Protect:      r.flag(k["protect"]),
 		External:     model.Fold(r.word(k["external"])),
 		Lock:         r.word(k["lock"]),
 	}
