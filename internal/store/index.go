@@ -68,6 +68,8 @@ type Task struct {
 	Holder      string    `json:"holder"`
 	Pool        bool      `json:"pool,omitempty"`
 	Claimed     bool      `json:"claimed,omitempty"`
+	// Negotiates says that its state depends on the device's settings and situation.
+	Negotiates bool `json:"negotiates,omitempty"`
 	// Intermediary is where it goes to a contractor, and Job what it is called there while it waits.
 	Intermediary string `json:"intermediary,omitempty"`
 	Job          string `json:"job,omitempty"`

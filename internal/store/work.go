@@ -23,7 +23,8 @@ type Work struct {
 	Ran   []string `json:"ran,omitempty"`
 	Draft Draft    `json:"draft,omitzero"`
 	// Serials holds the serial numbers that the task gives, by field.
-	Serials map[string]string `json:"serials,omitempty"`
+	Serials  map[string]string `json:"serials,omitempty"`
+	Services Services          `json:"services,omitzero"`
 	// Job names the job that it waits for at an intermediary. Returned says that the job's result has been taken in.
 	Job      string `json:"job,omitempty"`
 	Returned bool   `json:"returned,omitempty"`

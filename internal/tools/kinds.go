@@ -131,3 +131,12 @@ func locate(program string) []string {
 	}
 	return nil
 }
+
+// KnownEndings returns the endings of all kinds.
+func KnownEndings() []string {
+	var endings []string
+	for _, k := range kinds {
+		endings = append(endings, endingsOf(k.name)...)
+	}
+	return endings
+}
