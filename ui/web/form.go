@@ -139,9 +139,9 @@ func (f form) editor(name, label string, field *patterns.Field, typed, accepted 
 				typed.Get(member.Name), accepted.Get(member.Name), files))
 		}
 	case field.Type == yesNo:
-		in.choose("select", option{Label: "Choose…"}, option{Value: "true", Label: "Yes"}, option{Value: "false", Label: "No"})
+		in.choose("select", option{Label: "–"}, option{Value: "true", Label: "Yes"}, option{Value: "false", Label: "No"})
 	case field.Type == choice:
-		options := []option{{Label: "Choose…"}}
+		options := []option{{Label: "–"}}
 		for _, one := range field.Choices {
 			options = append(options, option{Value: one, Label: one})
 		}

@@ -86,7 +86,7 @@ func moment(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Local().Format("2 Jan 2006, 15:04")
+	return t.Local().Format("2\u00a0Jan\u00a02006,\u00a015:04")
 }
 
 func span(d time.Duration) string {
