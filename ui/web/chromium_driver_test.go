@@ -20,7 +20,10 @@ import (
 	"time"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder in which to save what Chromium shows")
+var (
+	screenshots = flag.String("screenshots", "", "a folder in which to save what Chromium shows")
+	axe         = flag.String("axe", "", "axe-core's axe.min.js, with which to audit each page")
+)
 
 // chromium is a real browser, driven by WebDriver (https://www.w3.org/TR/webdriver2/).
 type chromium struct {
@@ -209,8 +212,24 @@ func (c *chromium) looksRight(name string) {
 	for _, entry := range drive[[]struct{ Message string }](c, http.MethodPost, "/se/log", object("type", "browser")) {
 		c.t.Errorf("%s: %s", name, entry.Message)
 	}
+	if *axe != "" {
+		c.audits(name)
+	}
 	if *screenshots != "" {
 		file := filepath.Join(*screenshots, fmt.Sprintf("%d-%s.png", c.width, name))
 		ok(c.t, os.WriteFile(file, drive[[]byte](c, http.MethodGet, "/screenshot/full", ""), 0o600))
+	}
+}
+
+func (c *chromium) audits(name string) {
+	c.t.Helper()
+	const run = `; return axe.run({rules: {"target-size": {enabled: true}}}).then(
+		found => found.violations.flatMap(rule => rule.nodes.map(node => rule.id + ": " + node.html)))`
+	for _, theme := range []string{"dark", "light"} {
+		drive[struct{}](c, http.MethodPost, "/goog/cdp/execute", fmt.Sprintf(
+			`{"cmd": "Emulation.setEmulatedMedia", "params": {"features": [{"name": "prefers-color-scheme", "value": %q}]}}`, theme))
+		for _, violation := range drive[[]string](c, http.MethodPost, "/execute/sync", script(string(must(os.ReadFile(*axe)))+run)) {
+			c.t.Errorf("%s, %s: %s", name, theme, violation)
+		}
 	}
 }
