@@ -120,8 +120,11 @@ func (r *Reply) readBody(leaves []*rfc822.Part) {
 	}
 	shown, pictures := quote.FromHTML(page)
 	r.findTokens(plain + "\n" + shown)
-	if r.Text = quote.New(plain); strings.TrimSpace(plain) == "" {
-		r.Text = quote.New(shown)
+	// Classic Outlook's plain text has an empty line after every line.
+	r.Text = quote.New(plain)
+	if text := quote.New(shown); strings.TrimSpace(plain) == "" ||
+		strings.Contains(page, "MsoNormal") && slices.Equal(strings.Fields(text), strings.Fields(r.Text)) {
+		r.Text = text
 	}
 	for _, leaf := range leaves {
 		if leaf.IsText() || trimming.MatchString(leaf.Type+" "+leaf.Name) || isDecoration(leaf, pictures) {

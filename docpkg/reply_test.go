@@ -99,6 +99,7 @@ func replyShapes() map[string]string {
 			outlookHeader + `</div><div>Return</div>`),
 		"classic Outlook, HTML only": html(`<p class=MsoNormal>Approve<o:p></o:p></p><p class=MsoNormal>amount: 5</p><p><o:p>&nbsp;</o:p></p>` +
 			`<div style="border:none;border-top:solid #E1E1E1 1.0pt"><p>` + outlookHeader + `</p></div><p>Return</p>`),
+		"classic Outlook":      ofParts(text("Approve\n\namount: 5\n\n"), html(`<p class=MsoNormal>Approve</p><p class=MsoNormal>amount: 5</p>`)),
 		"Outlook in French":    header("De\u00a0:", "Envoyé\u00a0:", "À\u00a0:", "Objet\u00a0:"),
 		"Outlook in German":    header("Von:", "Gesendet:", "An:", "Betreff:"),
 		"Outlook in Chinese":   header("发件人：", "发送时间：", "收件人：", "主题："),
