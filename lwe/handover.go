@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
@@ -39,7 +40,8 @@ func (h *Handover) describe(tx *home.Tx, t *patterns.Thread, step patterns.Step)
 		}
 	}
 	for _, duty := range t.Duties(step.By) {
-		if !slices.Contains(duty.Steps, newest) || tx.Mine(duty.To) {
+		if !slices.Contains(duty.Steps, newest) || tx.Mine(duty.To) || guest.Plain(tx, t, duty.To) &&
+			!slices.ContainsFunc(h.Recipients, func(r Recipient) bool { return r.Address == duty.To }) {
 			continue
 		}
 		r, has := recipient(duty.To), tx.Ledger(t.ID(), duty.To)
@@ -49,7 +51,7 @@ func (h *Handover) describe(tx *home.Tx, t *patterns.Thread, step patterns.Step)
 				continue
 			}
 			r.Parts = append(r.Parts, label)
-			if name, isFile := v.File(); isFile && r.Protection == SignedOnly && docpkg.RiskyFileName(name) {
+			if name, isFile := v.File(); isFile && (r.Protection == SignedOnly || r.Protection == ByLetter) && docpkg.RiskyFileName(name) {
 				r.Warnings = append(r.Warnings, fmt.Sprintf(
 					"Gmail and others refuse files like %s unless they are encrypted; invite them first: lwe contacts invite %s",
 					name,
@@ -73,6 +75,8 @@ func newRecipient(tx *home.Tx, t *patterns.Thread, address string) Recipient {
 		if slices.ContainsFunc(tx.KeysOf(address), func(k store.Key) bool { return k.State == store.KeyNew }) {
 			r.Warnings = append(r.Warnings, "a new key in their name waits for your word, and this is encrypted to the old one")
 		}
+	case guest.Plain(tx, t, address):
+		r.Protection = ByLetter
 	case t.Path().Confidential():
 		r.Protection = AfterInvitation
 	}

@@ -177,6 +177,8 @@ const (
 	SignedOnly Protection = "signed"
 	// AfterInvitation means that the path is confidential, so nothing but an invitation goes until the key is known.
 	AfterInvitation Protection = "invitation"
+	// ByLetter means that the recipient is a guest, to whom the owner's LWE writes an ordinary letter.
+	ByLetter Protection = "letter"
 	// NoMail means that the recipient is this person.
 	NoMail Protection = "none"
 )

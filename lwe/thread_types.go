@@ -95,6 +95,11 @@ type Step struct {
 	// Marks must stand out wherever the step is shown: "unconfirmed key", "approved an earlier version",
 	// "route unchecked", "disputed", "arrived late", "does not count" and so on.
 	Marks []string `json:"marks,omitempty"`
+	// Witness is who recorded the step, if By is a guest. DKIM is then what became of checking the reply: "pass", "fail",
+	// "none", "unaligned" or "unchecked". Evidence says that this person has the reply; see Engine.SaveEvidence.
+	Witness  string `json:"witness,omitempty"`
+	DKIM     string `json:"dkim,omitempty"`
+	Evidence bool   `json:"evidence,omitempty"`
 	// Since holds what changed after a decision was made.
 	Since []Change `json:"since,omitempty"`
 }
@@ -133,6 +138,8 @@ type Delivery struct {
 	State DeliveryState `json:"state"`
 	// Encrypted says whether the last package was.
 	Encrypted bool `json:"encrypted"`
+	// Letter says that it is an ordinary letter to a guest, which nothing confirms.
+	Letter bool `json:"letter,omitempty"`
 	// Note gives the cause and the remedy of any trouble.
 	Note string `json:"note,omitempty"`
 }

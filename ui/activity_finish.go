@@ -141,6 +141,9 @@ func protection(p lwe.Protection) (state kit.Status, why string) {
 	case lwe.SignedOnly:
 		return kit.Status{Text: lang.L("Not encrypted"), Tone: look.Warn},
 			lang.L("Signed only, as their key is not known yet. Invite them under Contacts to encrypt.")
+	case lwe.ByLetter:
+		return kit.Status{Text: lang.L("Ordinary letter"), Tone: look.Warn},
+			lang.L("A guest: the owner's LWE writes to them, not encrypted, and they answer by plain reply.")
 	case lwe.AfterInvitation:
 		return kit.Status{Text: lang.L("Invitation first"), Tone: look.Accent},
 			lang.L("The path is confidential: the document follows, encrypted, once their key has come.")

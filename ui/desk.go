@@ -90,6 +90,7 @@ type desk struct {
 type overview struct {
 	accounts   []lwe.Account
 	tasks      []lwe.Task
+	replies    []lwe.Reply
 	notices    []lwe.Notice
 	known      []lwe.Contact
 	connection lwe.Connection
@@ -134,12 +135,13 @@ func (d *desk) refresh() { d.reload() }
 func (d *desk) survey() func() (overview, error) {
 	order := d.todo.order
 	return func() (o overview, err error) {
-		var errs [5]error
+		var errs [6]error
 		o.accounts, errs[0] = d.engine.Accounts()
 		o.tasks, errs[1] = d.engine.Todo(order)
 		o.notices, errs[2] = d.engine.Notices()
 		o.known, errs[3] = d.engine.Contacts()
 		o.connection, errs[4] = d.engine.Connection()
+		o.replies, errs[5] = d.engine.Replies()
 		return o, errors.Join(errs[:]...)
 	}
 }

@@ -26,7 +26,9 @@ func TestADroppedFileGoesOnAQuickRouteAndTheResultComesBack(t *testing.T) {
 	s.presses("Send")
 	s.sees("Asks any 1 of 2 people to approve within 3 days", "With bob@example.org")
 
-	must(ann.Sync(t.Context()))
+	for _, c := range []colleague{ann, bob, ann} { // the letter, the key in answer to it, and the package
+		must(c.Sync(t.Context()))
+	}
 	bob.does(lwe.Input{Outcome: "approve", Comment: "Go ahead"})
 	must(ann.Sync(t.Context()))
 	s.presses("To do")

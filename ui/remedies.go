@@ -64,6 +64,10 @@ func placeOf(verb string) string {
 		return lang.L("“Take back” on the task's page")
 	case "signal":
 		return lang.L("“Signals” on the thread's page")
+	case "replies":
+		return lang.L("the thread's page")
+	case "save":
+		return lang.L("“Save a copy” on the thread's page")
 	case "resend":
 		return lang.L("“Send again” on the thread's page")
 	case "resume":

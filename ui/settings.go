@@ -19,6 +19,7 @@ type settings struct {
 	desk                     *desk
 	accounts, checks, device *kit.Slot
 	staff, intermediaries    *kit.Slot
+	intakes                  *kit.Slot
 	doctor                   *kit.Button
 	reloads                  []func()
 }
@@ -26,6 +27,7 @@ type settings struct {
 func newSettings(d *desk) *settings {
 	s := &settings{desk: d, accounts: kit.NewSlot(), checks: kit.NewSlot(), device: kit.NewSlot()}
 	s.staff, s.intermediaries = kit.NewSlot(), kit.NewSlot()
+	s.intakes = kit.NewSlot()
 	s.name, s.doctor = lang.L("Settings"), button(lang.L("Run Doctor"), s.runDoctor)
 	modes := []string{"", "light", "dark"}
 	themes := kit.NewSwitch(max(slices.Index(modes, d.app.theme), 0), func(i int) { d.app.setTheme(modes[i]) },
@@ -40,7 +42,7 @@ func newSettings(d *desk) *settings {
 				button(lang.L("Restore…"), s.restore)),
 			setting(lang.L("Change"), lang.L("Make a new key. Your contacts are told, and running threads go on."),
 				button(lang.L("Change…"), s.changeKey))),
-		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box),
+		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box, s.intakes.Box),
 		browsers.object,
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
 		kit.Section(lang.L("If something is wrong"), nil,
@@ -52,6 +54,7 @@ func newSettings(d *desk) *settings {
 		reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice),
 		reloader(d.ctx, d.app, always(d.engine.Staff), s.showStaff),
 		reloader(d.ctx, d.app, always(d.engine.Intermediaries), s.showIntermediaries),
+		reloader(d.ctx, d.app, always(d.engine.Intakes), s.showIntakes),
 	}
 	return s
 }

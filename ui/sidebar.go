@@ -106,7 +106,7 @@ func (s *sidebar) update() {
 	if slices.ContainsFunc(d.notices, func(n lwe.Notice) bool { return n.Problem }) {
 		noticeTone = look.Bad
 	}
-	s.count(todoPage, len(d.tasks), look.Accent)
+	s.count(todoPage, len(d.tasks)+len(d.replies), look.Accent)
 	s.count(noticesPage, len(d.notices), noticeTone)
 	s.count(contactsPage, len(filter(d.known, func(c lwe.Contact) bool { return len(c.NewKeys) > 0 })), look.Bad)
 }

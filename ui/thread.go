@@ -23,6 +23,7 @@ type threadView struct {
 	stop                               context.CancelFunc
 	reload                             func()
 	head, where, history, parts, mails *kit.Slot
+	replies                            *kit.Slot
 	signals, timers                    *kit.Slot
 }
 
@@ -30,7 +31,8 @@ func newThreadView(d *desk, t lwe.Thread) *threadView {
 	v := &threadView{desk: d, id: t.ID}
 	v.head, v.where, v.history = kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
 	v.parts, v.mails, v.signals, v.timers = kit.NewSlot(), kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
-	v.object = sheet(v.head.Box, v.where.Box, v.signals.Box, v.timers.Box, v.history.Box, v.parts.Box, v.mails.Box)
+	v.replies = kit.NewSlot()
+	v.object = sheet(v.head.Box, v.replies.Box, v.where.Box, v.signals.Box, v.timers.Box, v.history.Box, v.parts.Box, v.mails.Box)
 	ctx, stop := context.WithCancel(d.ctx)
 	v.stop = stop
 	v.reload = reloader(ctx, d.app, always(func() (lwe.Status, error) { return d.engine.Status(t.ID) }), v.loaded)
@@ -52,6 +54,8 @@ func (v *threadView) loaded(s lwe.Status, err error) {
 		return kit.Column(14, v.heading(s), warnings(s.Warnings), v.failures(s), v.setAside(s.SetAside),
 			kit.Each(8, bounced, v.bounce))
 	})
+	replies := filter(d.replies, func(r lwe.Reply) bool { return r.Thread == s.ID })
+	v.replies.Show(replies, func() kit.Object { return d.replyCards(replies) })
 	var due []kit.Status
 	for _, open := range s.Open {
 		due = append(due, dueStatus(open.Due, d.engine.Now()))
@@ -61,7 +65,7 @@ func (v *threadView) loaded(s lwe.Status, err error) {
 	})
 	v.signals.Show(s.Signals, func() kit.Object { return v.signalList(s.Signals) })
 	v.timers.Show(s.Timers, func() kit.Object { return timers(s.Timers) })
-	v.history.Show(s.Steps, func() kit.Object { return kit.Section(lang.L("History"), nil, d.timeline(s.Steps)) })
+	v.history.Show(s.Steps, func() kit.Object { return kit.Section(lang.L("History"), nil, d.timeline(s.ID, s.Steps)) })
 	v.parts.Show([]any{s.Entries, s.Files}, func() kit.Object {
 		return kit.Column(14, kit.Section(lang.L("Details"), nil, form.Show(s.Entries)),
 			kit.Section(lang.L("Files"), nil, kit.Each(10, s.Files, v.file)))
@@ -151,6 +155,8 @@ func (v *threadView) deliveries(all []lwe.Delivery) kit.Object {
 		how := lang.L("Signed, not encrypted")
 		if m.State == lwe.Queued {
 			how = lang.L("Waits to be sent")
+		} else if m.Letter {
+			how = lang.L("An ordinary letter, to be answered by plain reply")
 		} else if m.Encrypted {
 			how = lang.L("Signed and encrypted")
 		}

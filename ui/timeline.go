@@ -12,11 +12,11 @@ import (
 	"example.org/lwe/ui/internal/look"
 )
 
-// timeline shows steps down a line, oldest first.
-func (d *desk) timeline(steps []lwe.Step) kit.Object {
+// timeline shows steps down a line, oldest first. The thread is empty for those of a record.
+func (d *desk) timeline(thread string, steps []lwe.Step) kit.Object {
 	return kit.Each(0, steps, func(s lwe.Step) kit.Object {
 		picture, style := stepLook(s)
-		body := d.step(s, style)
+		body := d.step(thread, s, style)
 		if s.ID == steps[len(steps)-1].ID {
 			return kit.TopRow(10, picture, kit.Grow(body))
 		}
@@ -51,7 +51,7 @@ func stepLook(s lwe.Step) (picture kit.Object, title kit.Style) {
 	return kit.Avatar(s.By, 32), kit.Strong
 }
 
-func (d *desk) step(s lwe.Step, title kit.Style) kit.Object {
+func (d *desk) step(thread string, s lwe.Step, title kit.Style) kit.Object {
 	var marks []kit.Object
 	for _, mark := range s.Marks {
 		marks = append(marks, kit.Chip(kit.Status{Text: capital(mark), Tone: look.Bad}))
@@ -68,5 +68,5 @@ func (d *desk) step(s lwe.Step, title kit.Style) kit.Object {
 			kit.Flow(8, kit.Label(sentence(titled(s.Title, s.Item)), title),
 				kit.Chip(kit.Status{Text: spoken(s.Outcome), Tone: look.Accent})),
 			kit.Para(joined(sentence(d.who(s.By)), moment(s.At), wrote), kit.Small)),
-		kit.Flow(5, marks...), when(s.Comment != "", kit.Well(kit.Prose(s.Comment, kit.Body))), d.changes(s.Since))
+		kit.Flow(5, marks...), d.witnessed(thread, s), when(s.Comment != "", kit.Well(kit.Prose(s.Comment, kit.Body))), d.changes(s.Since))
 }

@@ -13,13 +13,14 @@ import (
 // todo is the to-do list, with the chosen task's activity page beside it.
 type todo struct {
 	browser[lwe.Task]
-	order lwe.Order
+	order   lwe.Order
+	replies *kit.Slot
 	// startOnSight is the first task of a thread that the person has just started, which needs no second Start.
 	startOnSight string
 }
 
 func newTodo(d *desk) *todo {
-	t := &todo{order: lwe.ByUrgency}
+	t := &todo{order: lwe.ByUrgency, replies: kit.NewSlot()}
 	// To show a task is to open its document, and a stranger's must do nothing by itself. The demo has no strangers.
 	t.byHand = len(d.app.people) == 1
 	t.key = func(task lwe.Task) string { return task.ID }
@@ -60,7 +61,7 @@ func newTodo(d *desk) *todo {
 		t.order = orders[i]
 		d.refresh()
 	}, lang.L("Urgency"), lang.L("Arrival"), lang.L("Thread"))
-	t.build(d, lang.L("To do"), nil, kit.Flow(0, sorter))
+	t.build(d, lang.L("To do"), nil, kit.Column(10, kit.Flow(0, sorter), t.replies.Box))
 	return t
 }
 
@@ -68,6 +69,7 @@ func (t *todo) refresh() {
 	if t.name = lang.L("To do"); len(t.desk.tasks) > 0 {
 		t.name += fmt.Sprintf(" (%d)", len(t.desk.tasks))
 	}
+	t.replies.Show(t.desk.replies, t.desk.replyBanner)
 	t.set(t.desk.tasks)
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/localmail"
 	"example.org/lwe/lwe"
 )
@@ -36,6 +37,7 @@ func TestMain(m *testing.M) {
 //	offline, online     take the mail server away, and bring it back
 //	intercept NAME FILE move the newest mail in that person's inbox to a file
 //	deliver NAME FILE   put a file into that person's inbox
+//	replies NAME TEXT   have that guest answer their newest letter
 //	webdav              start a WebDAV server at $DAV
 //	private FILE        expect that only its owner can read it
 func TestScripts(t *testing.T) {
@@ -47,7 +49,7 @@ func TestScripts(t *testing.T) {
 			"exits": plain(exits), "json": matchJSON, "keep": plain(keep), "private": plain(private),
 			"offline":   plain(func(ts *testscript.TestScript, _ []string) { officeOf(ts).server.Offline() }),
 			"online":    plain(func(ts *testscript.TestScript, _ []string) { ts.Check(officeOf(ts).server.Online()) }),
-			"intercept": plain(intercept), "deliver": plain(deliver), "webdav": plain(serveDAV),
+			"intercept": plain(intercept), "deliver": plain(deliver), "replies": plain(replies), "webdav": plain(serveDAV),
 		},
 	})
 }
@@ -195,6 +197,13 @@ func intercept(ts *testscript.TestScript, args []string) {
 
 func deliver(ts *testscript.TestScript, args []string) {
 	officeOf(ts).server.Deliver(args[0]+"@example.org", "", []byte(ts.ReadFile(args[1])))
+}
+
+func replies(ts *testscript.TestScript, args []string) {
+	intercept(ts, []string{args[0], "letter.eml"})
+	letter, err := docpkg.ReadReply([]byte(ts.ReadFile("letter.eml")))
+	ts.Check(err)
+	officeOf(ts).server.Deliver(letter.From, "", fmt.Appendf(nil, "From: %s\r\nSubject: Re: %s\r\n\r\n%s", letter.To[0], letter.Subject, args[1]))
 }
 
 func private(ts *testscript.TestScript, args []string) {

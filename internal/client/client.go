@@ -2,6 +2,7 @@
 package client
 
 import (
+	"net"
 	"sync"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"example.org/lwe/internal/discover"
 	"example.org/lwe/internal/dispute"
 	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/secrets"
@@ -22,11 +24,13 @@ type Config struct {
 	Network courier.Network
 	Secrets func(home string) *secrets.Store
 	Finder  *discover.Finder
+	// Resolve looks up the keys of DKIM signatures.
+	Resolve guest.Resolver
 }
 
 // Defaults returns the real clock, network and keyring.
 func Defaults() Config {
-	return Config{Now: time.Now, Network: courier.Real(), Secrets: secrets.Open, Finder: discover.NewFinder()}
+	return Config{Now: time.Now, Network: courier.Real(), Secrets: secrets.Open, Finder: discover.NewFinder(), Resolve: net.DefaultResolver.LookupTXT}
 }
 
 // Client is one person's LWE on one device. It is safe for concurrent use.
@@ -66,6 +70,7 @@ func settle(tx *home.Tx, id string) {
 	dispute.Raise(tx, t)
 	index.Refresh(tx, t)
 	clerk.Schedule(tx, t)
+	guest.Schedule(tx, t)
 	exchange.Plan(tx, t)
 }
 

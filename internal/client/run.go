@@ -77,7 +77,7 @@ func (c *Client) look() outlook {
 	o, _ := home.Read(c.Home, func(tx *home.Tx) (outlook, error) { // a store that cannot be read fails the next round
 		o := outlook{revision: tx.Revision(), steps: tx.LastStep(), setUp: tx.Setting(signedIn)}
 		o.hasWork = len(tx.AutomaticTasks())+len(tx.DueWants(tx.Now))+len(tx.EndedWork())+
-			len(tx.Alarmed(store.ForChores, tx.Now))+len(tx.Alarmed(store.ForJobs, tx.Now)) > 0
+			len(tx.Alarmed(store.ForChores, tx.Now))+len(tx.Alarmed(store.ForJobs, tx.Now))+len(tx.Alarmed(store.ForGuests, tx.Now)) > 0
 		for _, a := range tx.Accounts() {
 			o.setUp += fmt.Sprint(" ", a.Address)
 			for _, filing := range []bool{false, true} {

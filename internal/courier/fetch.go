@@ -11,6 +11,7 @@ import (
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/account"
 	"example.org/lwe/internal/exchange"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/mailbox"
@@ -37,8 +38,8 @@ func Rescan(tx *home.Tx, address string) {
 	tx.SetLocal(caughtUp(address), "")
 }
 
-func glance(head []byte, peeked bool) mailbox.Interest {
-	switch docpkg.Glance(head, peeked) {
+func (f *fetching) glance(head []byte, peeked bool) mailbox.Interest {
+	switch f.watch.Glance(head, peeked) {
 	case docpkg.Related:
 		return mailbox.Take
 	case docpkg.Unsure:
@@ -53,6 +54,7 @@ type fetching struct {
 	home       *home.Home
 	account    account.Account
 	own        []*docpkg.PrivateKey
+	watch      guest.Watch
 	catchingUp bool
 	packages   int
 	unopened   []mailbox.Unopened
@@ -67,6 +69,7 @@ func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 	if err := c.home.View(func(tx *home.Tx) error {
 		marks, doubtful = tx.Marks(a.Address), tx.DueDoubtful(a.Address, tx.Now)
 		f.own, f.catchingUp = tx.PrivateKeys(), !CaughtUp(tx, a.Address)
+		f.watch = guest.NewWatch(tx, f.catchingUp)
 		blind = reading.trouble(tx, a.Address) != ""
 		return nil
 	}); err != nil {
@@ -74,7 +77,7 @@ func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 	}
 	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
 		take := func(batch mailbox.Batch) error { return f.take(batch, nil) }
-		if err := box.Fetch(ctx, marks, glance, take); err != nil {
+		if err := box.Fetch(ctx, marks, f.glance, take); err != nil {
 			return err
 		}
 		return f.lookAgain(ctx, box, doubtful)
@@ -125,6 +128,7 @@ func (f *fetching) lookAgain(ctx context.Context, box mailbox.Mailbox, doubtful 
 func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
 	f.unopened = append(f.unopened, batch.Unopened...)
 	incoming := make([]*exchange.Incoming, len(batch.Mails))
+	plain := make([]*guest.Mail, len(batch.Mails))
 	for i, mail := range batch.Mails {
 		if mail.Err != nil {
 			continue
@@ -132,6 +136,11 @@ func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
 		var err error
 		if incoming[i], err = exchange.Read(f.home, mail.Raw, f.own); err != nil {
 			return err
+		}
+		if incoming[i].Ordinary() {
+			if plain[i], err = f.watch.Read(f.home, mail.Raw, mailbox.InInbox(mail.Place)); err != nil {
+				return err
+			}
 		}
 		batch.Mails[i].Raw = nil
 	}
@@ -141,6 +150,10 @@ func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
 			tx.RemoveDoubtful(d)
 		}
 		for i, mail := range batch.Mails {
+			if plain[i] != nil {
+				plain[i].Take(tx)
+				continue
+			}
 			looks := 0
 			if j := slices.IndexFunc(doubtful, func(d store.Doubtful) bool { return d.Place == mail.Place }); j >= 0 {
 				looks = doubtful[j].Looks + 1

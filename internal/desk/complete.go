@@ -135,6 +135,8 @@ type writing struct {
 	// recorded describes the folder as the step records it.
 	recorded []store.WorkFile
 	staff    *staff.Chooser
+	// witnessed holds what a step for a guest adds to the decision.
+	witnessed patterns.Decision
 }
 
 // takeFiles copies the files that differ from what arrived into the store, and hashes them.
@@ -181,6 +183,7 @@ func (d *Desk) copyIn(name string) (store.Content, error) {
 func (w *writing) draft(sheet *patterns.Sheet, in store.Draft, trial bool, keep func(string, patterns.Value) string) (patterns.Step, error) {
 	decision := patterns.Decision{By: w.by, Errands: in.Errands, Outcome: in.Outcome, Roles: in.Roles, Files: w.files, Trial: trial}
 	decision.Staff = w.staff.Choose
+	decision.For, decision.Evidence, decision.DKIM = w.witnessed.For, w.witnessed.Evidence, w.witnessed.DKIM
 	if len(in.Comment) > maxComment {
 		return patterns.Step{}, fmt.Errorf("the comment is longer than %d KB; put it in a file", maxComment>>10)
 	}

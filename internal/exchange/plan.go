@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
@@ -22,10 +23,11 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 			continue
 		}
 		for _, duty := range t.Duties(me) {
-			if !tx.Mine(duty.To) {
+			if !tx.Mine(duty.To) && !guest.Plain(tx, t, duty.To) {
 				owe(tx, t, me, duty)
 			}
 		}
+		relay(tx, t, me)
 		owe(tx, t, me, ownWork(t, me))
 	}
 	for _, link := range tx.Links(t.ID()) {
@@ -70,7 +72,7 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 		}
 	}
 	urgent := t.State() != patterns.Running ||
-		slices.ContainsFunc(t.Tasks(), func(task patterns.Task) bool { return task.Holder == duty.To })
+		slices.ContainsFunc(t.Tasks(), func(task patterns.Task) bool { return task.Holder == duty.To || task.Witness == duty.To })
 	queue(tx, t, store.Pair{Sender: me, Peer: duty.To}, items, urgent)
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 )
@@ -72,7 +73,7 @@ func requeue(tx *home.Tx, link store.Link, maxPart int64) {
 // Resend queues again everything of a thread that has not been confirmed, and asks again for what it lacks.
 // It reports whether there was anything.
 func Resend(tx *home.Tx, thread string) bool {
-	found := false
+	found := guest.Resend(tx, thread)
 	for _, link := range tx.Links(thread) {
 		if link.Peer != link.Sender && len(tx.Unconfirmed(thread, link.Peer)) > 0 {
 			link.Resends, link.Bounced, link.Trouble = 0, false, ""

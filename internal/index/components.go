@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -22,12 +23,13 @@ func Components(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patt
 	lacking := Lacking(tx, t, task, sheet)
 	var components []Component
 	for _, arrival := range task.Arrivals {
-		what := WithItem(arrival.Title, arrival.Item, arrival.By)
+		from := cmp.Or(arrival.For, arrival.By)
+		what := WithItem(arrival.Title, arrival.Item, from)
 		if what == "" {
 			what = "The new thread"
 		}
 		components = append(components, Component{
-			From: arrival.By, What: what, Outcome: arrival.Outcome, At: arrival.At,
+			From: from, What: what, Outcome: arrival.Outcome, At: arrival.At,
 			Here: !slices.ContainsFunc(lacking, func(need patterns.Need) bool { return need.Via == arrival.Step }),
 		})
 	}

@@ -2,6 +2,7 @@
 package index
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -188,7 +189,7 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 		return line
 	}
 	if len(task.Arrivals) > 0 {
-		line.From = task.Arrivals[0].By
+		line.From = cmp.Or(task.Arrivals[0].For, task.Arrivals[0].By)
 	}
 	var owing []string
 	for _, component := range Components(tx, t, task, sheet) {

@@ -58,6 +58,12 @@ func parsePlace(text string) (place, bool) {
 	return place{fields[3], uint32(validity), imap.UID(uid)}, err1 == nil && err2 == nil && uid != 0
 }
 
+// InInbox reports whether a place lies in the inbox itself, as every one does over POP3.
+func InInbox(text string) bool {
+	p, isIMAP := parsePlace(text)
+	return !isIMAP || strings.EqualFold(p.folder, "INBOX")
+}
+
 // connect does nothing while the connection lives.
 func (m *imapBox) connect(ctx context.Context) error {
 	if m.conn != nil && !m.conn.Lost() {

@@ -16,17 +16,22 @@ type Ticket struct {
 	Witness string `json:"witness"`
 	// Used names the arrivals of a merger that the guest was shown.
 	Used []string `json:"used,omitempty"`
-	// Letter is the id of the latest letter that asks for the task, and Subject what the first was called.
+	// Letters counts those that have asked for the task. Letter is the id of the latest, and Subject what it is called.
+	Letters int    `json:"letters,omitempty"`
 	Letter  string `json:"letter,omitempty"`
 	Subject string `json:"subject,omitempty"`
 	// Again says that the letter is to go once more, and Note what it then says first.
 	Again Again  `json:"again,omitempty"`
 	Note  string `json:"note,omitempty"`
+	// Said is the text of the mail that started the thread, if that could not complete the task.
+	Said string `json:"said,omitempty"`
 	// Trouble is why the letter did not arrive, or could not be written.
 	Trouble string `json:"trouble,omitempty"`
 	// Closed says that the task is no longer the guest's, and Answered that a late reply has had its one answer.
 	Closed   bool `json:"closed,omitempty"`
 	Answered bool `json:"answered,omitempty"`
+	// Ended is the step that had come last when it was closed.
+	Ended string `json:"ended,omitempty"`
 }
 
 // Again is a reason to repeat a guest's letter.

@@ -17,10 +17,7 @@ func (c *checker) roles() {
 		c.once(seen, role.Line, "role", role.Name)
 		c.people(role)
 		c.separation(role)
-		if role.Guest && c.holds(role.Name) {
-			c.warnf(role.LineOf("guest"), "plain replies are not read yet, so whoever is %s needs LWE too",
-				quote(role.Name))
-		}
+		c.guest(role)
 	}
 	c.owner()
 }

@@ -57,6 +57,8 @@ type Role struct {
 	Not     []string `json:"not,omitempty"`
 	Many    bool     `json:"many,omitempty"`
 	Guest   bool     `json:"guest,omitempty"`
+	// Unencrypted is the exception by which a confidential path has a guest.
+	Unencrypted bool `json:"unencrypted,omitempty"`
 	// With, Of and As say whom to take from the staff list of whoever names the role: those with every trait, and
 	// whom the column As gives for the people of the role Of. Count is how many, if not one or, by relation, all.
 	With  []Trait `json:"with,omitempty"`

@@ -27,7 +27,7 @@ var (
 	eventKeys  = vocabulary{"an event", "signal changed"}
 	actionKeys = vocabulary{"an action", "reassign route signal service fail " + letterKeys.keys}
 	signalKeys = vocabulary{"a signal", "by names transient"}
-	roleKeys   = vocabulary{"a role", "is not guest many with of as count"}
+	roleKeys   = vocabulary{"a role", "is not guest unencrypted many with of as count"}
 	fieldKeys  = vocabulary{"a field", "type of fields label help multiline required check value format"}
 )
 

@@ -120,7 +120,7 @@ func (r *reader) role(n *node) model.Role {
 	role.Pos = k.pos(n.keyLine)
 	r.people(&role, k["is"])
 	role.Not = r.words(k["not"], role.Pos)
-	role.Guest = r.flag(k["guest"])
+	role.Guest, role.Unencrypted = r.flag(k["guest"]), r.flag(k["unencrypted"])
 	role.Many = r.flag(k["many"]) || role.Many
 	r.staffing(&role, k)
 	return role

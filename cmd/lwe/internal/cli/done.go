@@ -132,6 +132,8 @@ func protectionText(protection lwe.Protection) string {
 		return "signed, NOT encrypted: their key is not known yet"
 	case lwe.AfterInvitation:
 		return "an invitation now; the document follows, encrypted, when they answer"
+	case lwe.ByLetter:
+		return "an ordinary letter from the owner, NOT encrypted"
 	case lwe.NoMail:
 		return "that is you; see: lwe todo"
 	}

@@ -86,6 +86,7 @@ func historyTable(steps []lwe.Step) *screen.Table {
 	for _, step := range steps {
 		table.Row(when(step.At), step.By, titled(step.Title, step.Item), step.Outcome,
 			screen.If(len(step.Marks) > 0, "! "+strings.Join(step.Marks, ", ")))
+		table.Below(screen.Clean(witnessLine(step)))
 		if step.Comment != "" {
 			table.Below("“" + strings.TrimSpace(step.Comment) + "”")
 		}
@@ -103,7 +104,7 @@ func historyTable(steps []lwe.Step) *screen.Table {
 func (a *app) printDeliveries(deliveries []lwe.Delivery) {
 	var table screen.Table
 	for _, delivery := range deliveries {
-		protection := "not encrypted"
+		protection := screen.If(delivery.Letter, "an ordinary letter, ") + "not encrypted"
 		if delivery.Encrypted {
 			protection = "encrypted"
 		}

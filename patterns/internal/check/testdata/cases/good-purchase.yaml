@@ -5,7 +5,7 @@ roles:
   requester: starter
   manager: {not: requester}
   director: Dana <Dana@Example.org>
-  buyer: {guest: true} # want warning: plain replies are not read yet
+  buyer: {guest: true}
 fields:
   item: {type: text, required: true}
   amount: {type: number, required: true, check: amount > 0}
