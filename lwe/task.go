@@ -3,6 +3,7 @@ package lwe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,7 @@ func (e *Engine) Todo(order Order) ([]Task, error) {
 	if compare == nil {
 		return nil, fmt.Errorf("%q is no order; choose from: urgency, arrival, thread", order)
 	}
-	if err := index.Wake(e.home); err != nil {
+	if err := errors.Join(index.Wake(e.home), e.client.Desk.Sense()); err != nil {
 		return nil, err
 	}
 	tasks, err := read(e, func(tx *home.Tx) ([]Task, error) { return each(tx.Todo(), describeTask), nil })
@@ -83,6 +84,9 @@ func (e *Engine) Keep(task, name, by string) error { return e.client.Desk.Keep(t
 // It runs no service.
 func (e *Engine) Preview(task string, in Input) (handover Handover, err error) {
 	err = e.client.Desk.Preview(task, store.Draft(in), handover.describe)
+	if err == nil && len(in.Errands) == 0 {
+		err = e.addServiceLetters(task, &handover)
+	}
 	return handover, err
 }
 

@@ -92,6 +92,8 @@ type TaskPage struct {
 	Changes []Change `json:"changes,omitempty"`
 	// Warnings are what must stand out before the holder decides, such as an unconfirmed key in the history.
 	Warnings []string `json:"warnings,omitempty"`
+	// Services says under which contract and permissions the task's services run, and what they have said.
+	Services Services `json:"services,omitzero"`
 	// Draft is what was last given to Engine.Save.
 	Draft Input `json:"-"`
 }

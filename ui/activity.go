@@ -28,6 +28,7 @@ type activity struct {
 	head, alerts, brief, components, news *kit.Slot
 	fields, files, closing, routes        *kit.Slot
 	standing, timers, footer              *kit.Slot
+	services, contract                    *kit.Slot
 	start                                 *kit.Button
 	outcomes                              []*kit.Button
 
@@ -41,13 +42,13 @@ func newActivity(d *desk, task lwe.Task) *activity {
 	a.ctx, a.stop = context.WithCancel(d.ctx)
 	var boxes []kit.Object
 	for _, slot := range []**kit.Slot{
-		&a.head, &a.alerts, &a.standing, &a.brief, &a.components, &a.news, &a.fields, &a.files, &a.closing, &a.timers,
-		&a.routes,
+		&a.head, &a.alerts, &a.standing, &a.services, &a.brief, &a.components, &a.news, &a.fields, &a.files, &a.closing, &a.timers,
+		&a.routes, &a.contract,
 	} {
 		*slot = kit.NewSlot()
 		boxes = append(boxes, (*slot).Box)
 	}
-	a.footer, a.start = kit.NewSlot(), kit.NewButton(kit.Primary, look.Play, lang.L("Start"), a.begin)
+	a.footer, a.start = kit.NewSlot(), kit.NewButton(kit.Primary, look.Play, lang.L("Start"), func() { a.askPermission(a.begin) })
 	a.object = withFooter(sheet(boxes...), a.footer.Box)
 	a.reload = reloader(a.ctx, d.app, always(func() (lwe.TaskPage, error) { return d.engine.Task(a.id) }), a.loaded)
 	a.preview = reloader(a.ctx, d.app, a.previewAll, a.showRoutes)
@@ -76,6 +77,7 @@ func (a *activity) loaded(task lwe.TaskPage, err error) {
 	a.showComponents()
 	a.showNews()
 	a.showStanding()
+	a.showServices()
 	a.timers.Show(task.Timers, func() kit.Object { return timers(task.Timers) })
 	if a.draft != nil && task.State == lwe.Ready {
 		a.dropDraft()
@@ -182,8 +184,8 @@ func (a *activity) showFooter() {
 func (a *activity) begin() {
 	a.starting = true
 	a.start.Disable()
-	d := a.desk
-	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) { return d.engine.Start(d.ctx, a.id) },
+	d, ctx := a.desk, a.attended(a.desk.ctx)
+	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) { return d.engine.Start(ctx, a.id) },
 		func(started lwe.TaskPage, err error) {
 			if err != nil || started.Job != "" { // A task that has gone to a contractor gets no form.
 				a.starting = false

@@ -43,7 +43,7 @@ func (a *activity) outcomeBar() kit.Object {
 		if outcome == a.task.Suggested || a.task.Suggested == "" && i == 0 {
 			kind = kit.Primary
 		}
-		b := kit.NewButton(kind, "", outcomeName(outcome)+"…", func() { a.finish(outcome) })
+		b := kit.NewButton(kind, "", outcomeName(outcome)+"…", func() { a.askPermission(func() { a.finish(outcome) }) })
 		a.outcomes, buttons = append(a.outcomes, b), append(buttons, b)
 	}
 	if a.task.MayAsk {
@@ -200,6 +200,7 @@ func (a *activity) finish(outcome string) {
 func (a *activity) confirm(outcome string, planned lwe.Handover) {
 	d, in := a.desk, a.draft.input()
 	in.Outcome = outcome
+	ctx := a.attended(d.app.ctx)
 	title, verb := lang.L("%s?"), lang.L("Finish")
 	mailed := func(r lwe.Recipient) bool { return r.Protection != lwe.NoMail }
 	if len(planned.Letters) > 0 || slices.ContainsFunc(planned.Recipients, mailed) {
@@ -211,7 +212,7 @@ func (a *activity) confirm(outcome string, planned lwe.Handover) {
 			warnings(a.task.Warnings), d.handover(planned),
 			when(in.Comment != "", kit.Well(kit.Prose(in.Comment, kit.Body)))},
 		prepare: just(func() error {
-			_, err := d.engine.Done(d.app.ctx, a.id, in)
+			_, err := d.engine.Done(ctx, a.id, in)
 			return err
 		}),
 		done: d.saying(fmt.Sprintf(lang.L("Done: %s"), a.task.Title)),

@@ -9,7 +9,7 @@ import (
 )
 
 // command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
-var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|restore|import FILE|add \S+ URL|--[a-z]+|` +
+var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|restore|import FILE|add \S+ URL|add|--allow-[a-z]+ [a-z]+|--tools on|--[a-z]+|` +
 	`"[^"]*"|\S*@\S*\w|[0-9A-Z]{4,}\b))*`)
 
 var option = regexp.MustCompile(`, as in --role \S+|--ca FILE|with --user\b|with --ca$`)
@@ -58,7 +58,7 @@ func placeOf(verb string) string {
 		return lang.L("the To do page")
 	case "threads", "status":
 		return lang.L("the My threads page")
-	case "start", "done", "claim", "release", "ask", "show":
+	case "start", "done", "claim", "release", "ask", "allow", "deny", "show":
 		return lang.L("the task's page")
 	case "take-back":
 		return lang.L("“Take back” on the task's page")
@@ -74,7 +74,7 @@ func placeOf(verb string) string {
 		return lang.L("“Resume”")
 	case "cancel":
 		return lang.L("“Cancel the thread”")
-	case "key", "login", "accounts", "agent", "staff", "intermediary":
+	case "key", "login", "accounts", "agent", "staff", "intermediary", "device", "tool", "database", "permissions":
 		return lang.L("the Settings page")
 	case "sync":
 		return lang.L("“Sync now”")

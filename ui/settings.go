@@ -34,6 +34,7 @@ func newSettings(d *desk) *settings {
 		lang.L("System"), lang.L("Light"), lang.L("Dark"))
 	rescan := button(lang.L("Rescan"), func() { d.do(lang.L("The mailbox is being read again"), s.rescan) })
 	browsers := newWebSettings(d)
+	services, reloads := s.servicesSection()
 	s.object = sheet(kit.Para(s.name, kit.Title), s.accounts.Box,
 		kit.Section(lang.L("Your key"), nil,
 			setting(lang.L("Back up"), lang.L("With a backup and your mailbox, a new computer gets everything back."),
@@ -45,6 +46,7 @@ func newSettings(d *desk) *settings {
 		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box, s.intakes.Box),
 		browsers.object,
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
+		services,
 		kit.Section(lang.L("If something is wrong"), nil,
 			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor),
 			s.checks.Box,
@@ -56,6 +58,7 @@ func newSettings(d *desk) *settings {
 		reloader(d.ctx, d.app, always(d.engine.Intermediaries), s.showIntermediaries),
 		reloader(d.ctx, d.app, always(d.engine.Intakes), s.showIntakes),
 	}
+	s.reloads = append(s.reloads, reloads...)
 	return s
 }
 

@@ -9,12 +9,14 @@ import (
 	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/courier"
 	"example.org/lwe/internal/desk"
+	"example.org/lwe/internal/device"
 	"example.org/lwe/internal/discover"
 	"example.org/lwe/internal/dispute"
 	"example.org/lwe/internal/exchange"
 	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/reach"
 	"example.org/lwe/internal/secrets"
 )
 
@@ -24,13 +26,19 @@ type Config struct {
 	Network courier.Network
 	Secrets func(home string) *secrets.Store
 	Finder  *discover.Finder
+	// Readings and Reach are the device and the network as services find them.
+	Readings func() device.Readings
+	Reach    reach.Net
 	// Resolve looks up the keys of DKIM signatures.
 	Resolve guest.Resolver
 }
 
 // Defaults returns the real clock, network and keyring.
 func Defaults() Config {
-	return Config{Now: time.Now, Network: courier.Real(), Secrets: secrets.Open, Finder: discover.NewFinder(), Resolve: net.DefaultResolver.LookupTXT}
+	return Config{
+		Now: time.Now, Network: courier.Real(), Secrets: secrets.Open, Finder: discover.NewFinder(),
+		Resolve: net.DefaultResolver.LookupTXT, Readings: device.Read, Reach: reach.Real(),
+	}
 }
 
 // Client is one person's LWE on one device. It is safe for concurrent use.
@@ -61,6 +69,7 @@ func Open(dir string, config Config) (*Client, error) {
 		return nil, err
 	}
 	c.Desk, c.Vault = desk.New(c.Home), config.Secrets(c.Home.Dir)
+	c.Desk.World = device.World{Read: config.Readings, Net: config.Reach, Vault: c.Vault}
 	return c, nil
 }
 

@@ -195,7 +195,7 @@ const maxTurns = 200
 // runAutomatic does chores and automatic tasks in turn, since either can lead to the other.
 func (r *rounding) runAutomatic(ctx context.Context, fetched bool) error {
 	for range maxTurns {
-		if err := index.Wake(r.Home); err != nil {
+		if err := errors.Join(index.Wake(r.Home), r.Desk.Sense()); err != nil {
 			return err
 		}
 		if _, err := clerk.Run(r.Home, fetched); err != nil {

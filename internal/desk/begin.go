@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.org/lwe/internal/device"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/workspace"
@@ -45,6 +46,7 @@ func (d *Desk) Begin(path *patterns.Path, starting StartingFiles, as string, in 
 		return "", err
 	}
 	err = d.home.Update(func(tx *home.Tx) error {
+		w.memory = device.Inherited(tx, path)
 		return w.record(tx, e.sheet, in, func(_ *home.Tx, t *patterns.Thread, _ patterns.Step) { thread = t.ID() })
 	})
 	return thread, err

@@ -39,6 +39,7 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 		return fmt.Errorf("%q is for a contractor; send it with lwe start %s, or do it yourself with lwe take-back %[2]s",
 			job.Line.Title, home.Short(job.Line.ID))
 	}
+	shown := len(job.Work.Services.Messages)
 	if !job.Started {
 		if err := d.prepare(ctx, job); err != nil {
 			return err
@@ -60,7 +61,7 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 	if err := errors.Join(e.apply(in), d.fileProblems(job, e.files)); err != nil {
 		return err
 	}
-	if err := d.runClosing(ctx, job, e, len(in.Errands) > 0); err != nil {
+	if err := d.runClosing(ctx, job, e, in); err != nil {
 		return err
 	}
 	typed := changedFields(before, job.Sheet.Entries())
@@ -92,7 +93,7 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 		if err := clerk.CatchUp(tx, job.Line.Thread, job.Line.ID, job.Line.Holder); err != nil {
 			return err
 		}
-		return w.record(tx, job.Sheet, in, observe)
+		return w.recordWithServices(tx, job, in, shown, observe)
 	})
 }
 
@@ -135,6 +136,7 @@ type writing struct {
 	// recorded describes the folder as the step records it.
 	recorded []store.WorkFile
 	staff    *staff.Chooser
+	memory   string
 	// witnessed holds what a step for a guest adds to the decision.
 	witnessed patterns.Decision
 }
@@ -211,6 +213,7 @@ func (w *writing) record(tx *home.Tx, sheet *patterns.Sheet, in store.Draft, obs
 		}
 	}
 	w.staff.Remember()
+	step.Memory = w.memory
 	t, err := clerk.Record(tx, step, written)
 	if err == nil && observe != nil {
 		observe(tx, t, step)

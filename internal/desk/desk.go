@@ -4,12 +4,15 @@ package desk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"example.org/lwe/internal/device"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
+	"example.org/lwe/internal/powers"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/workspace"
 	"example.org/lwe/patterns"
@@ -19,6 +22,8 @@ import (
 type Desk struct {
 	home  *home.Home
 	Space workspace.Space
+	// World must be set before any task with services is worked on.
+	World device.World
 }
 
 // New returns the desk of a home.
@@ -32,6 +37,9 @@ type Job struct {
 	Sheet   *patterns.Sheet
 	Work    store.Work
 	Started bool
+	// laying says that a folder will be laid for the person, in which the openings can then be opened.
+	laying   bool
+	openings []powers.Opening
 }
 
 // Load returns the task that an id stands for.
@@ -102,11 +110,11 @@ func (d *Desk) Open(id string) error {
 }
 
 // lockFor returns the name of the lock that keeps two processes from working on one task at once.
-func lockFor(short string) string { return "task-" + short[:1] }
+func lockFor(short string) string { return "task-" + short[:2] }
 
 // withJob loads a task under its lock.
 func (d *Desk) withJob(ctx context.Context, id string, work func(*Job) error) error {
-	if err := index.Wake(d.home); err != nil {
+	if err := errors.Join(index.Wake(d.home), d.Sense()); err != nil {
 		return err
 	}
 	line, err := home.Read(d.home, func(tx *home.Tx) (store.Task, error) { return tx.FindTask(id) })
@@ -143,6 +151,7 @@ func (d *Desk) start(ctx context.Context, job *Job) error {
 		return err
 	}
 	if !job.Started {
+		job.laying = true
 		if err := d.prepare(ctx, job); err != nil {
 			return err
 		}
@@ -151,7 +160,10 @@ func (d *Desk) start(ctx context.Context, job *Job) error {
 			return err
 		}
 	}
-	return d.ensureFolder(job)
+	if err := d.ensureFolder(job); err != nil {
+		return err
+	}
+	return d.openAsked(job)
 }
 
 func (d *Desk) saveWork(job *Job) error {

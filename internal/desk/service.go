@@ -9,8 +9,10 @@ import (
 	"slices"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/device"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/merge"
+	"example.org/lwe/internal/powers"
 	"example.org/lwe/internal/sandbox"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/workspace"
@@ -27,11 +29,12 @@ const (
 	asOwn purpose = iota
 	asMerger
 	asRule
+	asClosing
 )
 
 // runClosing runs the services that rules have called for since the task started, and those for its completion, on
 // the document as the holder leaves it. The folder is not changed.
-func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, asking bool) error {
+func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, in store.Draft) error {
 	var services []string
 	src := &sources{}
 	if err := d.home.View(func(tx *home.Tx) error {
@@ -46,14 +49,20 @@ func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, asking bool) 
 	}); err != nil || job.Task.Short {
 		return err
 	}
-	if !asking {
+	if len(in.Errands) == 0 {
 		services = append(services, job.Sheet.ClosingServices()...)
 	}
 	if len(services) == 0 {
 		return nil
 	}
 	closing := *job
-	closing.Work.Files = nil
+	closing.Work.Files, closing.Work.Suggested = nil, ""
+	if len(in.Errands) == 0 { // a wrong outcome is refused before any service acts on it
+		var err error
+		if closing.Work.Suggested, err = job.Task.Outcome(in.Outcome); err != nil {
+			return err
+		}
+	}
 	for i := range e.files {
 		file, err := &e.files[i], error(nil)
 		if file.Source != "" {
@@ -66,10 +75,11 @@ func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, asking bool) 
 		}
 	}
 	for _, service := range services {
-		if _, err := d.runService(ctx, &closing, src, service, asRule); err != nil {
+		if _, err := d.runService(ctx, &closing, src, service, asClosing); err != nil {
 			return err
 		}
 	}
+	job.Work.Services = closing.Work.Services
 	for i, result := range closing.Work.Files {
 		if i == len(e.files) {
 			e.files = append(e.files, workspace.File{WorkFile: store.WorkFile{Name: result.Name}})
@@ -82,19 +92,24 @@ func (d *Desk) runClosing(ctx context.Context, job *Job, e *entry, asking bool) 
 // runService runs one of the path's services on the job's sheet and files, and returns the outcome that it names.
 func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name string, as purpose) (string, error) {
 	script := src.path.ServiceFile(name)
-	task, err := json.Marshal(struct {
-		Thread   string `json:"thread"`
-		Activity string `json:"activity"`
-		Holder   string `json:"holder"`
-		Item     string `json:"item,omitempty"`
-	}{home.Short(job.Line.Thread), job.Task.Activity, job.Task.Holder, job.Task.Item})
-	if err != nil {
+	files := &serviceFiles{home: d.home, files: &job.Work.Files, mayWrite: job.Sheet.MayWrite}
+	granted, err := d.empower(ctx, job, files)
+	if err != nil || granted.Contract[device.Performer] == device.ByPerson {
 		return "", err
 	}
-	run := sandbox.Job{
-		Name: script, Source: src.path.Service(name), Doc: src.docFor(name, job.Sheet.Doc()), Task: task,
-		Files: &serviceFiles{home: d.home, files: &job.Work.Files, mayWrite: job.Sheet.MayWrite},
+	defer granted.Close()
+	task := powers.Task{
+		ID: home.Short(job.Line.ID), Thread: home.Short(job.Line.Thread), Activity: job.Task.Activity, Holder: job.Task.Holder,
+		Item: job.Task.Item, Stage: "before", Contract: granted.Contract,
 	}
+	if as == asClosing {
+		task.Stage, task.Outcome = "after", job.Work.Suggested
+	}
+	run := sandbox.Job{
+		Name: script, Source: src.path.Service(name), Doc: src.docFor(name, job.Sheet.Doc()), Task: task.JSON(),
+		Files: files, Device: granted,
+	}
+	run.Limits, _ = granted.Contract.Limits()
 	if as == asMerger {
 		run.Merge = &sandbox.MergeInput{Base: src.branch(name, patterns.Branch{Sheet: src.base})}
 		for _, branch := range src.branches {
@@ -118,9 +133,13 @@ func (d *Desk) runService(ctx context.Context, job *Job, src *sources, name stri
 	if err == nil && as == asOwn && (result.Outcome != "" || job.Task.Auto) {
 		result.Outcome, err = job.Task.Outcome(result.Outcome)
 	}
+	if err == nil {
+		err = granted.Commit()
+	}
 	if err != nil {
 		return "", &sandbox.Error{Script: script, Message: err.Error()}
 	}
+	job.adopt(granted)
 	return result.Outcome, nil
 }
 

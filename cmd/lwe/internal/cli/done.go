@@ -16,6 +16,7 @@ type doneFlags struct {
 	inputFlags
 	outcome, comment string
 	dryRun           bool
+	answers          []string
 	errands          []patterns.Errand
 }
 
@@ -36,6 +37,7 @@ and the next sync sends it.`,
 	f.addTo(command)
 	command.Flags().StringVar(&f.outcome, "outcome", "", "your decision, by its `NAME`, where the activity has several")
 	command.Flags().StringVar(&f.comment, "comment", "", "a `TEXT` for the people after you")
+	addAnswerFlag(command, &f.answers)
 	command.Flags().BoolVar(&f.dryRun, "dry-run", false, "only show who would get what")
 	return command
 }
@@ -62,7 +64,9 @@ func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
 	if f.dryRun {
 		return a.preview(task, in)
 	}
-	handover, err := a.engine.Done(ctx, task, in)
+	handover, err := attended(ctx, a, task, f.answers, func(ctx context.Context) (lwe.Handover, error) {
+		return a.engine.Done(ctx, task, in)
+	})
 	if err != nil {
 		return err
 	}

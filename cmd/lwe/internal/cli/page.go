@@ -47,7 +47,8 @@ func (a *app) printPage(page lwe.TaskPage) {
 	a.out.Titled("Changed by others since", changeTable(page.Changes))
 	a.out.Titled("Comments", commentTable(page.Comments))
 	a.out.Section("Timers", page.Timers)
-	next := nextCommands(page)
+	a.printServices(page)
+	next := append(serviceCommands(page), nextCommands(page)...)
 	if page.MayAsk {
 		next = append(next, "lwe ask "+page.ID+" ADDRESS")
 	}

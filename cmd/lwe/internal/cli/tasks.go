@@ -87,7 +87,7 @@ func (a *app) showTask() *cobra.Command {
 }
 
 func (a *app) start() *cobra.Command {
-	var restore, keep []string
+	var restore, keep, answers []string
 	command := &cobra.Command{
 		Use:   "start TASK",
 		Short: "Unpack a task's files into its folder",
@@ -103,7 +103,9 @@ there; lwe done takes the changes. Starting a task again keeps your edits.`,
 			return nil
 		}),
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
-			page, err := a.engine.Start(ctx, args[0])
+			page, err := attended(ctx, a, args[0], answers, func(ctx context.Context) (lwe.TaskPage, error) {
+				return a.engine.Start(ctx, args[0])
+			})
 			if err == nil && len(restore)+len(keep) > 0 {
 				page, err = a.putRight(page.ID, restore, keep)
 			}
@@ -117,6 +119,7 @@ there; lwe done takes the changes. Starting a task again keeps your edits.`,
 			return nil
 		}),
 	}
+	addAnswerFlag(command, &answers)
 	command.Flags().StringArrayVar(&restore, "restore", nil, "put the file `NAME` back as it was when the task started")
 	command.Flags().StringArrayVar(&keep, "keep", nil, "settle a clash with one person's version, as `NAME=ADDRESS`")
 	return command
