@@ -97,8 +97,9 @@ func (k *work) errands(t *thread) []patterns.Errand {
 	others := where(w.people, func(p *person) bool { return p != k.on.person })
 	var errands []patterns.Errand
 	for range pick(w, 1, 1, 2) {
-		// Someone with a task of the same "each" may only read.
-		edit := w.chance(50) && !slices.Contains(t.activity(k.task.Activity).keys, "each: true")
+		// Someone who has another vote on the same question may only read.
+		a := t.activity(k.task.Activity)
+		edit := w.chance(50) && !a.counted && !slices.Contains(a.keys, "each: true")
 		errands = append(errands, patterns.Errand{Holder: pick(w, others...).address, Edit: edit})
 	}
 	return errands

@@ -158,11 +158,6 @@ func (h *history) failure(s step) string {
 // checkFailures makes sure that no thread has gone past a failure behind its owner's back, and that none has failed
 // without cause.
 func (h *history) checkFailures() {
-	for _, name := range where(h.failures, func(name string) bool { return strings.HasPrefix(name, "mishap") }) {
-		if !slices.ContainsFunc(h.steps, func(s step) bool { return h.failure(s) == name }) {
-			h.w.breaks(Ruled, "the owner was shown the failure %s, for which no step gave cause", name)
-		}
-	}
 	for _, s := range h.steps {
 		name := h.failure(s)
 		if name == "" || !h.counts[s.id] || h.cancelled {
@@ -170,6 +165,11 @@ func (h *history) checkFailures() {
 		}
 		if h.w.seen["failure by "+string(s.Kind)]++; !slices.Contains(h.failures, name) {
 			h.w.breaks(Ruled, "%s has raised the failure %s, which the owner was never shown", h.activityOf(s).name, name)
+		}
+	}
+	for _, name := range where(h.failures, func(name string) bool { return strings.HasPrefix(name, "mishap") }) {
+		if !slices.ContainsFunc(h.steps, func(s step) bool { return h.failure(s) == name }) {
+			h.w.breaks(Ruled, "the owner was shown the failure %s, for which no step gave cause", name)
 		}
 	}
 }

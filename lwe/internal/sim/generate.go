@@ -43,6 +43,8 @@ type activity struct {
 	after, lock, raises, letter string
 	// asks says that its holder may ask others first, and open that anyone may come to hold it.
 	asks, open bool
+	// counted says that it leads to a merger which counts arrivals.
+	counted bool
 	// folder is the path that it runs as a subflow, and inside the activity of whose subflow it is.
 	folder string
 	inside *activity
@@ -288,7 +290,7 @@ func (b *blueprint) merger(a *activity, from, count int, next string) {
 		a.set("else", "%s", pick(w, next, "{end: short}"))
 	}
 	for _, inner := range b.activities[from:] {
-		a.read = append(a.read, inner.edit...)
+		a.read, inner.counted = append(a.read, inner.edit...), inner.counted || join == "N"
 		if slices.ContainsFunc(inner.keys, func(key string) bool { return strings.HasPrefix(key, "join") }) {
 			w.seen["nested merger"]++
 		}

@@ -102,6 +102,7 @@ func (b *blueprint) letter(_ int, next string) string {
 func (b *blueprint) pool(_ int, next string) string {
 	a := b.add("shared")
 	a.by = b.group(a.name+"_pool", b.w.between(2, 3))
+	b.neglect(a, day) // or else it is done before anyone can release it
 	a.set("next", "%s", next)
 	return a.name
 }

@@ -195,7 +195,7 @@ func TestSabotageOfAPatternIsFound(t *testing.T) {
 			r.barred = r.barred && r.when != "done"
 		})},
 		{"a rule acts on another part", "changed", Ruled, "no other branch", everyRule(func(r *rule) { r.watches = "none" })},
-		{"a failure is hidden", "conditions", Ruled, "never shown", everyRule(func(r *rule) { r.fails = cmp.Or(r.fails, "hidden") })},
+		{"a failure is hidden", "fail", Ruled, "never shown", everyRule(func(r *rule) { r.fails = "hidden" })},
 		{"a thread fails without cause", "fail on done", Ruled, "gave cause", everyRule(func(r *rule) { r.fails = "" })},
 		{"the time zone is ignored", "dates", Timely, "was shown", everyThread(func(t *thread) {
 			t.zone = time.FixedZone("", 60)

@@ -13,8 +13,8 @@ import (
 	"testing/cryptotest"
 )
 
-// usually is how many schedules are run.
-const usually = 156
+// usually is how many schedules are run: five for each shape.
+const usually = 135
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first schedule")
@@ -53,7 +53,11 @@ func world(t *testing.T, seed uint64) *World {
 
 func TestSchedules(t *testing.T) {
 	seen := map[string]int{}
-	for seed := *firstSeed; seed < *firstSeed+*schedules; seed++ {
+	// Any change to the engine gives other schedules, so a usual run goes on a while for what is rare.
+	usual := *schedules == usually && *feature == ""
+	ran := uint64(0)
+	for ; ran < *schedules || usual && ran < 4*usually && len(unseen(seen)) > 0; ran++ {
+		seed := *firstSeed + ran
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := world(t, seed)
 			broken := w.Run()
@@ -69,20 +73,20 @@ func TestSchedules(t *testing.T) {
 			}
 		})
 	}
-	if *schedules >= usually && *feature == "" {
-		checkVariety(t, seen)
+	if missing := unseen(seen); usual && len(missing) > 0 {
+		t.Errorf("%q occurred in no schedule", missing)
 	}
 	var counts []string
 	for _, what := range slices.Sorted(maps.Keys(seen)) {
 		counts = append(counts, fmt.Sprintf("%8d %s", seen[what], what))
 	}
 	if *schedules > 1 {
-		t.Logf("in %d schedules:\n%s", *schedules, strings.Join(counts, "\n"))
+		t.Logf("in %d schedules:\n%s", ran, strings.Join(counts, "\n"))
 	}
 }
 
-// checkVariety makes sure that the schedules did not pass by being tame.
-func checkVariety(t *testing.T, seen map[string]int) {
+// unseen returns what has yet to occur, so that the schedules do not pass by being tame.
+func unseen(seen map[string]int) []string {
 	wanted := []string{
 		"nested merger", "clash in a file", "merged file", "too large", "second completion", "transient", "letter",
 		"extends", "nested subflow", "recursion came back", "further number", "role from the list", "result used",
@@ -99,9 +103,5 @@ func checkVariety(t *testing.T, seen map[string]int) {
 	for _, s := range shapes() {
 		wanted = append(wanted, s.name)
 	}
-	for _, what := range wanted {
-		if seen[what] == 0 {
-			t.Errorf("%q occurred in no schedule", what)
-		}
-	}
+	return where(wanted, func(what string) bool { return seen[what] == 0 })
 }
