@@ -11,8 +11,8 @@ import (
 	"example.org/lwe/internal/store"
 )
 
-// Attended returns a context for [Engine.Start] and [Engine.Done] under which services can ask the person questions
-// and show their progress. Without one, a question gets its default or fails.
+// Attended returns a context for [Engine.Start] and [Engine.Done] under which services can ask the person questions,
+// show their progress and open files. Without one, a question gets its default or fails.
 func Attended(ctx context.Context, a Attendant) context.Context {
 	return powers.Attended(ctx, attendant{a})
 }

@@ -4,7 +4,6 @@ package desk
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -114,12 +113,17 @@ func lockFor(short string) string { return "task-" + short[:2] }
 
 // withJob loads a task under its lock.
 func (d *Desk) withJob(ctx context.Context, id string, work func(*Job) error) error {
-	if err := errors.Join(index.Wake(d.home), d.Sense()); err != nil {
+	if err := index.Wake(d.home); err != nil {
 		return err
 	}
 	line, err := home.Read(d.home, func(tx *home.Tx) (store.Task, error) { return tx.FindTask(id) })
 	if err != nil {
 		return err
+	}
+	if line.Negotiates {
+		if err := d.Sense(); err != nil {
+			return err
+		}
 	}
 	unlock, err := d.home.Lock(ctx, lockFor(line.Short))
 	if err != nil {

@@ -49,7 +49,7 @@ func (s Situation) profile(uses *patterns.Uses, patient bool) negotiation.Profil
 		Values: map[string]utilities{
 			Performer: {ByDevice: 1, ByDocument: 0.9, ByPerson: 0.1},
 			Network:   {Office: 1, Trusted: 0.95, Unmetered: 0.9, Any: 0.85, None: 0.7},
-			Resources: {Low: 1, Normal: 0.95, High: 0.8}, Security: {Encrypted: 1, Plain: 0.3}, Reliability: {Retry: 1, Once: 0.8},
+			Resources: {Low: 1, Normal: 1, High: 0.8}, Security: {Encrypted: 1, Plain: 0.3}, Reliability: {Retry: 1, Once: 0.8},
 		},
 	}
 	if s.Kind == Public || s.Metered {

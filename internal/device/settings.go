@@ -116,14 +116,17 @@ func Present(tx *home.Tx) Situation {
 	return Load(tx).In(r)
 }
 
-// Sense takes readings if a task depends on them, and has such tasks looked at again if they have changed.
+// Watch has Sense take readings from now on. Most homes never need any.
+func Watch(tx *home.Tx) {
+	if tx.Setting(readingsName) == "" {
+		tx.SetLocal(readingsName, "{}")
+	}
+}
+
+// Sense takes readings, and has the tasks that depend on them looked at again if they have changed.
 func Sense(h *home.Home, read func() Readings) error {
-	var last string
-	threads, err := home.Read(h, func(tx *home.Tx) ([]string, error) {
-		last = tx.Setting(readingsName)
-		return tx.Negotiating(), nil
-	})
-	if err != nil || len(threads) == 0 {
+	last, err := home.Read(h, func(tx *home.Tx) (string, error) { return tx.Setting(readingsName), nil })
+	if err != nil || last == "" {
 		return err
 	}
 	now, err := json.Marshal(read())

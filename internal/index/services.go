@@ -9,7 +9,10 @@ import (
 
 // describeServices holds up a task whose services have no contract, wait for a network or lack a permission.
 func describeServices(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patterns.Sheet, line *store.Task) {
-	if line.Negotiates = sheet.Uses() != nil && !task.Short; !line.Negotiates || line.State != Ready {
+	if line.Negotiates = sheet.Uses() != nil && !task.Short; !line.Negotiates {
+		return
+	}
+	if device.Watch(tx); line.State != Ready {
 		return
 	}
 	standing := device.Assess(tx, t, sheet.Uses(), store.Services{})

@@ -179,6 +179,10 @@ func (v *visit) act(task lwe.TaskPage, verb, rest string) (err error) {
 		if task, err = v.engine.Start(ctx, task.ID); task.Announce {
 			v.engine.Wake()
 		}
+	case "allow":
+		said, err = "Your answer is saved.", v.engine.Allow(task.ID, strings.Fields(rest)...)
+	case "deny":
+		said, err = "Your answer is saved.", v.engine.Deny(task.ID, strings.Fields(rest)...)
 	case "claim":
 		said, err = "Claimed: "+task.Title, v.engine.Claim(ctx, task.ID)
 	case "release":
