@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"example.org/lwe/lwe"
@@ -14,12 +15,17 @@ func (v *visit) todo() error {
 	if err != nil {
 		return err
 	}
+	replies, err := v.engine.Replies()
+	if err != nil {
+		return err
+	}
 	page := struct {
 		frame
-		List   []lwe.Task
-		Order  lwe.Order
-		Orders []lwe.Order
-	}{v.frame("To do", "todo"), tasks, order, []lwe.Order{lwe.ByUrgency, lwe.ByArrival, lwe.ByThread}}
+		Replies []lwe.Reply
+		List    []lwe.Task
+		Order   lwe.Order
+		Orders  []lwe.Order
+	}{v.frame("To do", "todo"), replies, tasks, order, []lwe.Order{lwe.ByUrgency, lwe.ByArrival, lwe.ByThread}}
 	page.Watch = true
 	return render(v.w, http.StatusOK, "todo", page)
 }
@@ -49,12 +55,18 @@ func (v *visit) thread() error {
 	if err != nil {
 		return err
 	}
+	replies, err := v.engine.Replies()
+	if err != nil {
+		return err
+	}
+	replies = slices.DeleteFunc(replies, func(r lwe.Reply) bool { return r.Thread != status.ID })
 	page := struct {
 		frame
 		Status  lwe.Status
+		Replies []lwe.Reply
 		Details []section
-	}{v.frame(status.Title, "threads"), status, shownFields(status.Entries)}
-	page.Watch = true
+	}{v.frame(status.Title, "threads"), status, replies, shownFields(status.Entries)}
+	page.Watch = len(replies) == 0 // or it would take away what is being typed
 	return render(v.w, http.StatusOK, "thread", page)
 }
 

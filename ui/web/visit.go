@@ -17,7 +17,7 @@ import (
 var files embed.FS
 
 var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(words).ParseFS(files, "pages/*.html"))
+	return template.Must(template.New("").Funcs(words).Funcs(template.FuncMap{"dkimChip": dkimChip}).ParseFS(files, "pages/*.html"))
 })
 
 // visit is one request of a paired browser.
