@@ -177,6 +177,9 @@ func printedStep(s Step) pdf.Cell {
 		what += ": " + s.Outcome
 	}
 	cell := pdf.Cell{styled(pdf.Strong, what), styled(pdf.Alert, strings.Join(s.Marks, "; "))}
+	if s.DKIM != "" {
+		cell = append(cell, styled(pdf.Quiet, "A plain reply, recorded and signed by "+s.Witness+". DKIM: "+s.DKIM))
+	}
 	if s.Comment != "" {
 		cell = append(cell, styled(pdf.Plain, "“"+s.Comment+"”"))
 	}

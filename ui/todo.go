@@ -13,14 +13,16 @@ import (
 // todo is the to-do list, with the chosen task's activity page beside it.
 type todo struct {
 	browser[lwe.Task]
-	order   lwe.Order
-	replies *kit.Slot
+	order lwe.Order
+	// replies leads to the guests' replies that wait, and idle fills the page while no task is chosen.
+	replies, idle *kit.Slot
+	whenIdle      func() kit.Object
 	// startOnSight is the first task of a thread that the person has just started, which needs no second Start.
 	startOnSight string
 }
 
 func newTodo(d *desk) *todo {
-	t := &todo{order: lwe.ByUrgency, replies: kit.NewSlot()}
+	t := &todo{order: lwe.ByUrgency, replies: kit.NewSlot(), idle: kit.NewSlot()}
 	// To show a task is to open its document, and a stranger's must do nothing by itself. The demo has no strangers.
 	t.byHand = len(d.app.people) == 1
 	t.key = func(task lwe.Task) string { return task.ID }
@@ -44,7 +46,11 @@ func newTodo(d *desk) *todo {
 		}
 		return item
 	}
-	t.nothing = func() kit.Object {
+	t.nothing = func() kit.Object { return t.idle.Box }
+	t.whenIdle = func() kit.Object {
+		if len(d.replies) > 0 {
+			return sheet(d.replyCards(d.replies))
+		}
 		if len(t.items) > 0 {
 			return kit.Empty(look.Tray, lang.L("Choose a task"),
 				lang.L("Click one in the list, or use the arrow keys. Nothing is opened until you do."),
@@ -71,6 +77,7 @@ func (t *todo) refresh() {
 	}
 	t.replies.Show(t.desk.replies, t.desk.replyBanner)
 	t.set(t.desk.tasks)
+	t.idle.Show([]any{len(t.desk.tasks) > 0, t.desk.replies}, t.whenIdle)
 }
 
 func (t *todo) proceed() {

@@ -60,7 +60,7 @@ type fetching struct {
 	unopened   []mailbox.Unopened
 }
 
-// Fetch takes in an account's new mail, and returns how many packages it held.
+// Fetch takes in an account's new mail, and returns how many packages and replies it held.
 func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 	f := &fetching{home: c.home, account: a}
 	var marks mailbox.Marks
@@ -151,7 +151,9 @@ func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
 		}
 		for i, mail := range batch.Mails {
 			if plain[i] != nil {
-				plain[i].Take(tx)
+				if plain[i].Take(tx) {
+					packages++
+				}
 				continue
 			}
 			looks := 0

@@ -316,18 +316,31 @@ func short(ticket store.Ticket, subject, text string) docpkg.Letter {
 	}
 }
 
-func withdrawal(ticket store.Ticket) docpkg.Letter {
+// handedOver words what has happened if the task is still the guest's, and has another witness.
+func handedOver(t *patterns.Thread, ticket store.Ticket) string {
+	for _, task := range t.Tasks() {
+		if isFor(ticket, task) && Answerable(task) && task.Witness != ticket.Witness {
+			return fmt.Sprintf("%s now looks after “%s”. Please answer the letter that you get from them", task.Witness, ticket.Subject)
+		}
+	}
+	return ""
+}
+
+func withdrawal(t *patterns.Thread, ticket store.Ticket) docpkg.Letter {
+	if text := handedOver(t, ticket); text != "" {
+		return short(ticket, "Handed over: ", text+", and not mine.")
+	}
 	return short(ticket, "No longer needed: ", fmt.Sprintf(
 		"Your answer to “%s” is no longer needed. There is nothing more for you to do.", ticket.Subject))
 }
 
 // TooLate is the answer to a reply that changes nothing.
-func TooLate(ticket store.Ticket, answered bool, reply *docpkg.Reply) docpkg.Letter {
-	why := "Your answer was no longer needed when it came"
-	if answered {
+func TooLate(tx *home.Tx, t *patterns.Thread, ticket store.Ticket, reply *docpkg.Reply) docpkg.Letter {
+	why := cmp.Or(handedOver(t, ticket), "Your answer was no longer needed when it came")
+	if answered(tx, t, ticket) {
 		why = "Your earlier answer has already been recorded"
 	}
-	letter := short(ticket, "Re: ", why+", so this reply changes nothing. If something has to be put right, please write "+
+	letter := short(ticket, "Re: ", why+". This reply changes nothing. If something has to be put right, please write "+
 		"to me in a new mail. This answer is automatic, and there will be no other.")
 	letter.Answers = reply.ID
 	return letter

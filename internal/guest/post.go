@@ -99,7 +99,7 @@ func (w Watch) Read(h *home.Home, raw []byte, inInbox bool) (*Mail, error) {
 	case slices.Contains(w.own, read.From) && m.reply.Token != "":
 		return &Mail{Reply: read}, nil // a copy of the letter, or the witness's own words
 	case m.reply.Token != "":
-	case read.Tokens != nil && to >= 0 && strings.Contains(strings.Join(strings.Fields(read.Text), " "), marker):
+	case read.Tokens != nil && to >= 0 && isLetter(read):
 		m.invited = read.To[to]
 		return m, nil
 	case inInbox && w.intakeOf(read) != "":
@@ -113,12 +113,18 @@ func (w Watch) Read(h *home.Home, raw []byte, inInbox bool) (*Mail, error) {
 	return m, err
 }
 
-// Take keeps a mail for the witness's client to read, once. The mail itself stays where and as it is.
-func (m *Mail) Take(tx *home.Tx) {
+// isLetter tells a letter that asks for a task from the replies to one. Some servers rewrite its id.
+func isLetter(mail *docpkg.Reply) bool {
+	return strings.HasPrefix(mail.ID, "<lwe."+mail.Tokens[0]) || strings.Contains(strings.Join(strings.Fields(mail.Text), " "), marker)
+}
+
+// Take keeps a mail for the witness's client to read, once, and reports whether it gives this client something to do.
+// The mail itself stays where and as it is.
+func (m *Mail) Take(tx *home.Tx) bool {
 	reply := m.reply
 	switch {
 	case m.invited != "":
-		m.greet(tx)
+		return m.greet(tx)
 	case reply.Content.Sum == "":
 	case !tx.SetTaken(reply.Content.Sum[:32]):
 		tx.Release(reply.Content)
@@ -132,16 +138,20 @@ func (m *Mail) Take(tx *home.Tx) {
 		reply.At = tx.Now
 		tx.SaveReply(reply)
 		tx.SetAlarm(reply.Thread, store.ForGuests, atOnce)
+		return true
 	}
+	return false
 }
 
 // greet sends this person's key to someone who took them for a guest, whose LWE then sends the task. The sender is
 // unproven, so that happens at most once a day.
-func (m *Mail) greet(tx *home.Tx) {
+func (m *Mail) greet(tx *home.Tx) bool {
 	sender, err := patterns.Address(m.From)
 	setting := "greeted " + sender + " " + m.invited
-	if err == nil && !tx.Mine(sender) && tx.Now.Sub(tx.Time(setting)).Abs() >= 24*time.Hour {
-		tx.SetTime(setting, tx.Now)
-		tx.Tell(store.Note{Sender: m.invited, Peer: sender, Kind: store.NoteHello})
+	if err != nil || tx.Mine(sender) || tx.Now.Sub(tx.Time(setting)).Abs() < 24*time.Hour {
+		return false
 	}
+	tx.SetTime(setting, tx.Now)
+	tx.Tell(store.Note{Sender: m.invited, Peer: sender, Kind: store.NoteHello})
+	return true
 }

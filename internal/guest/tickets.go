@@ -37,7 +37,7 @@ func tokenFor(tx *home.Tx, thread string, task patterns.Task) string {
 
 // Tasks returns the open tasks for which the person is the witness.
 func Tasks(tx *home.Tx, t *patterns.Thread) []patterns.Task {
-	if !tx.Mine(t.Owner()) {
+	if t.Path() == nil || !tx.Mine(t.Owner()) || t.Path().GuestRoles() == nil {
 		return nil
 	}
 	return slices.DeleteFunc(t.Tasks(), func(task patterns.Task) bool { return task.Choice || !Witnessed(tx, task) })
@@ -59,10 +59,13 @@ func isFor(ticket store.Ticket, task patterns.Task) bool {
 
 // Schedule keeps a thread's tickets in step with its tasks, and has the witness's client look at it.
 func Schedule(tx *home.Tx, t *patterns.Thread) {
-	if t.Path() == nil || !tx.Mine(t.Owner()) {
+	if t.Path() == nil {
 		return
 	}
 	tasks, tickets := Tasks(tx, t), tx.Tickets(t.ID())
+	if len(tasks)+len(tickets) == 0 {
+		return
+	}
 	for _, ticket := range tickets {
 		if !ticket.Closed && !slices.ContainsFunc(tasks, func(task patterns.Task) bool { return isFor(ticket, task) }) {
 			closeTicket(tx, t, ticket)
@@ -98,13 +101,13 @@ func closeTicket(tx *home.Tx, t *patterns.Thread, ticket store.Ticket) {
 	switch letter, queued := tx.Letter(ticket.Letter); {
 	case queued && letter.Sent.IsZero() && letter.Tries == 0 && ticket.Letters == 1:
 		tx.RemoveLetter(letter)
-	case ticket.Letters > 0 && ticket.Trouble == "" && WithoutLWE(tx, ticket.Guest) && !Answered(tx, t, ticket):
-		Post(tx, ticket, withdrawal(ticket))
+	case ticket.Letters > 0 && ticket.Trouble == "" && WithoutLWE(tx, ticket.Guest) && !answered(tx, t, ticket):
+		Post(tx, ticket, withdrawal(t, ticket))
 	}
 }
 
-// Answered reports whether the guest has completed the ticket's task, by a reply or with LWE.
-func Answered(tx *home.Tx, t *patterns.Thread, ticket store.Ticket) bool {
+// answered reports whether the guest has completed the ticket's task, by a reply or with LWE.
+func answered(tx *home.Tx, t *patterns.Thread, ticket store.Ticket) bool {
 	return slices.ContainsFunc(t.History(), func(event patterns.Event) bool {
 		if event.Kind != patterns.KindComplete || cmp.Or(event.For, event.By) != ticket.Guest {
 			return false

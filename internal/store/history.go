@@ -198,7 +198,7 @@ func (tx *Tx) DropPieces(thread, hash string) {
 func (tx *Tx) Purge(thread string) {
 	tx.exec(`INSERT OR IGNORE INTO released SELECT sum FROM parts WHERE thread = ?1
 		UNION SELECT sum FROM pieces WHERE thread = ?1`, thread)
-	for _, table := range []string{"parts", "pieces", "faults", "wants"} {
+	for _, table := range []string{"parts", "pieces", "faults", "wants", "tickets"} {
 		tx.exec("DELETE FROM "+table+" WHERE thread = ?", thread)
 	}
 	tx.exec("DELETE FROM ledger WHERE thread = ? AND part", thread)

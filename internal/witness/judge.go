@@ -149,7 +149,7 @@ func (w Witness) turnDown(ticket store.Ticket, reply store.Reply) error {
 		if ticket, _ = tx.Ticket(ticket.Token); !ticket.Answered && mail.From == ticket.Guest {
 			ticket.Answered = true
 			tx.SaveTicket(ticket)
-			guest.Post(tx, ticket, guest.TooLate(ticket, guest.Answered(tx, t, ticket), mail))
+			guest.Post(tx, ticket, guest.TooLate(tx, t, ticket, mail))
 		}
 		return nil
 	})

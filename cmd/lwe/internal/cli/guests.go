@@ -45,6 +45,13 @@ other waits here for you, the thread's owner; settle it with lwe settle.`,
 	}
 }
 
+// mentionReplies adds to the to-do list what waits for the person as a witness.
+func (a *app) mentionReplies() {
+	if replies, err := a.engine.Replies(); err == nil && len(replies) > 0 {
+		a.out.Line("%s your word; see: lwe replies", screen.Count(len(replies), "guest's reply needs", "guests' replies need"))
+	}
+}
+
 func (a *app) printReply(r lwe.Reply) {
 	a.out.Titled(titled(r.Title, r.ThreadTitle), facts(
 		"Reply", r.ID, "Thread", r.Thread, "Guest", r.Guest, "From", screen.If(r.From != r.Guest, r.From),

@@ -40,7 +40,10 @@ func (a *app) todo() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.show(tasks, func() { a.printTodo(tasks) })
+			a.show(tasks, func() {
+				a.printTodo(tasks)
+				a.mentionReplies()
+			})
 			return nil
 		}),
 	}
