@@ -124,11 +124,16 @@ func (p *Picture) add(cell []float32, at complex128, share float32) {
 func (p *Picture) sample(view similarity, h, w int, mean [3]float32, spread float32) neural.Tensor {
 	out := neural.New(h, w, 3)
 	n := min(max(int(math.Round(cmplx.Abs(view.turn))), 1), 8)
-	share := 1 / float32(n*n)
+	step, share := 1/float64(n), 1/float32(n*n)
 	for y := range h * n {
 		for x := range w * n {
-			if at := view.apply(complex((float64(x)+0.5)/float64(n), (float64(y)+0.5)/float64(n))); p.inside(at) {
+			switch at := view.apply(complex((float64(x)+0.5)*step, (float64(y)+0.5)*step)); {
+			case !p.inside(at):
+			case n < 3:
 				p.add(out.At(y/n, x/n), at, share)
+			default: // among so many points, interpolating each adds nothing
+				cell, pixel := out.At(y/n, x/n)[:3], p.rgb[3*(int(imag(at))*p.w+int(real(at))):][:3]
+				cell[0], cell[1], cell[2] = cell[0]+float32(pixel[0])*share, cell[1]+float32(pixel[1])*share, cell[2]+float32(pixel[2])*share
 			}
 		}
 	}
