@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"example.org/lwe/biometric"
 	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/courier"
 	"example.org/lwe/internal/desk"
@@ -26,6 +27,8 @@ type Config struct {
 	Network courier.Network
 	Secrets func(home string) *secrets.Store
 	Finder  *discover.Finder
+	// Camera is nil for the one that the environment names.
+	Camera func() (biometric.Camera, error)
 	// Readings and Reach are the device and the network as services find them.
 	Readings func() device.Readings
 	Reach    reach.Net
