@@ -112,6 +112,7 @@ func (r *Reply) readBody(leaves []*rfc822.Part) {
 		case !leaf.IsText() || len(plain)+len(page) > 1<<20:
 		case leaf.Type == "text/html":
 			page += leaf.Text()
+		case slices.Equal(strings.Fields(leaf.Text()), strings.Fields(plain)): // a winmail.dat repeats the text
 		case strings.EqualFold(leaf.Header.Param("content-type", "format"), "flowed"):
 			plain += quote.Unflow(leaf.Text(), strings.EqualFold(leaf.Header.Param("content-type", "delsp"), "yes"))
 		default:

@@ -113,8 +113,9 @@ func replyShapes() map[string]string {
 		"behind a gateway": text("[You don't often get email from gus@example.org. Learn why this is important at https://aka.ms/x ]\n\n" +
 			"CAUTION: This email originated from outside of the organization. Do not\nclick links or open attachments unless " +
 			"you recognize the sender.\n" + said),
-		"winmail.dat, text": filePart("Content-Type: application/ms-tnef", winmailSaying(0x1000001e, []byte(said+"\x00"))),
-		"winmail.dat, HTML": filePart("Content-Type: application/ms-tnef", winmailSaying(0x10130102, []byte(page))),
+		"winmail.dat, text":           filePart("Content-Type: application/ms-tnef", winmailSaying(0x1000001e, []byte(said+"\x00"))),
+		"winmail.dat beside the text": ofParts(text(said), filePart("Content-Type: application/ms-tnef", winmailSaying(0x1000001e, []byte(said)))),
+		"winmail.dat, HTML":           filePart("Content-Type: application/ms-tnef", winmailSaying(0x10130102, []byte(page))),
 		"winmail.dat, RTF": filePart("Content-Type: application/ms-tnef", winmailSaying(0x10090102, []byte("\x00\x00\x00\x00\x00\x00\x00\x00MELA"+
 			"\x00\x00\x00\x00"+`{\rtf1\ansi{\fonttbl{\f0 Calibri;}}{\*\generator Word;}\pard Appr\'6fv\u101?\par amount: 5\par}`))),
 	}

@@ -106,7 +106,7 @@ func (p *page) walk(n *html.Node, quoted, verbatim bool) {
 		}
 		return
 	}
-	if n.Type == html.CommentNode || slices.Contains(unmeant, n.Data) || hidden.MatchString(attribute(n, "style")) {
+	if len(p.lines)+len(p.pictures) > maxLines || n.Type == html.CommentNode || slices.Contains(unmeant, n.Data) || hidden.MatchString(attribute(n, "style")) {
 		return
 	}
 	names := attribute(n, "class") + " " + attribute(n, "id") + " " + attribute(n, "name")

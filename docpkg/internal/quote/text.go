@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// maxLines is how much of a mail is read.
+const maxLines = 5000
+
 var (
 	// original is the line above a quote that has no marks.
 	original = regexp.MustCompile(`(?i)^[-_=—\s]{2,}(original|forwarded|reply|urspr|weitergeleitet|message (d.origine|transf)|` +
@@ -67,6 +70,7 @@ func Unflow(text string, deleteSpace bool) string {
 // New returns what the sender wrote, above, below or between quotes.
 func New(text string) string {
 	lines := strings.Split(picture.ReplaceAllString(invisible.Replace(text), ""), "\n")
+	lines = lines[:min(len(lines), maxLines)]
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " \t")
 	}
