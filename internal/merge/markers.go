@@ -14,9 +14,12 @@ const (
 	closing   = lastMark + " keep what is right and delete the lines marked LWE"
 )
 
-// HasMarkers reports whether any marker line that Text wrote is still in content. Other tools' markers do not count.
+// HasMarkers reports whether any marker that Text or Table wrote is still in content. Other tools' markers do not count.
 func HasMarkers(content []byte) bool {
 	text, _, _ := decode(content)
+	if strings.Contains(text, Mark) {
+		return true
+	}
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		line = strings.TrimLeft(line, " \t\"'") // spreadsheets quote cells on saving
 		for _, mark := range []string{firstMark, nextMark, lastMark} {
