@@ -77,7 +77,8 @@ func (e *Engine) Restore(task, name string) (kept string, err error) {
 	return e.client.Desk.Restore(task, name)
 }
 
-// Keep settles a clash in a file with the version of the given person.
+// Keep settles a clash in a file with the version of the given person. Where the file has [File.Clashes], it takes
+// theirs in each of those, and keeps what the others changed elsewhere.
 func (e *Engine) Keep(task, name, by string) error { return e.client.Desk.Keep(task, name, by) }
 
 // Preview says who would get what if the task were completed now, even while fields are not filled in.

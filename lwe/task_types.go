@@ -121,6 +121,11 @@ type File struct {
 	Change string `json:"change,omitempty"`
 	// Clash holds each branch's version while the holder has yet to settle between them; see Engine.Keep.
 	Clash []FileVersion `json:"clash,omitempty"`
+	// Clashes holds the places that are left to settle where the rest has been merged, but for MoreClashes beyond the
+	// first 500. Unmerged says why an office file could not be merged so.
+	Clashes     []Clash `json:"clashes,omitempty"`
+	MoreClashes int     `json:"more_clashes,omitempty"`
+	Unmerged    string  `json:"unmerged,omitempty"`
 	// Problem says why the task cannot be completed with the file as it is; see Engine.Restore.
 	Problem string `json:"problem,omitempty"`
 }

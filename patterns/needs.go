@@ -30,6 +30,9 @@ func (s *Sheet) Needs() []Need {
 		}
 	}
 	add(s.doc, true)
+	for _, origin := range s.origins() {
+		needed[origin] = true
+	}
 	senders := []*node{s.task.opener}
 	if len(s.used) > 0 {
 		senders = nil

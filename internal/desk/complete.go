@@ -64,6 +64,11 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 	if err := d.runClosing(ctx, job, e, in); err != nil {
 		return err
 	}
+	if len(in.Errands) == 0 {
+		if err := d.makeFiles(ctx, job, e); err != nil {
+			return err
+		}
+	}
 	typed := changedFields(before, job.Sheet.Entries())
 	w, err := d.takeFiles(job.Task.Holder, e.files)
 	if err != nil {
@@ -116,6 +121,8 @@ func (d *Desk) fileProblems(job *Job, files []workspace.File) error {
 			errs = append(errs, fmt.Errorf("%s %s. To put it aside and go on: lwe start %s --restore %q", file.Disk, file.Problem, id, file.Disk))
 		case file.Unsettled && !job.Started:
 			errs = append(errs, fmt.Errorf("several people changed %s in ways that clash; see their versions with: lwe start %s", file.Name, id))
+		case file.Unsettled && (len(file.Merging.Clashes()) > 0 || file.Unmerged != ""):
+			errs = append(errs, unsettledOffice(file, id))
 		case file.Unsettled && file.Content.Sum == "":
 			errs = append(errs, fmt.Errorf("several people changed %s in ways that clash; save the version to keep under that "+
 				"name, or take one: lwe start %s --keep %q", file.Name, id, file.Name+"="+file.Rivals[0].By))

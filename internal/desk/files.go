@@ -91,9 +91,12 @@ func (d *Desk) Restore(id, name string) (kept string, err error) {
 	return kept, err
 }
 
-// Keep settles a clash with one person's version.
+// Keep settles a clash with one person's version. In a file that was merged but for some places, it takes theirs in those.
 func (d *Desk) Keep(id, name, by string) error {
 	return d.withFile(id, name, func(job *Job, file workspace.File) error {
+		if file.Merging != nil {
+			return d.keepAll(job, file, strings.TrimSpace(by))
+		}
 		var people []string
 		for _, rival := range file.Rivals {
 			if strings.EqualFold(rival.By, strings.TrimSpace(by)) {

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -34,12 +35,16 @@ func (d *Desk) ForGuest(ticket store.Ticket) (*Job, error) {
 	MergeFields(job.Sheet)
 	job.Work.Fields = changedFields(before, job.Sheet.Entries())
 	for _, file := range job.Sheet.Files() {
-		laid, err := d.mergeFile(file, src)
+		laid, err := d.mergeFile(file, src, job.Sheet.Key(file.Name))
 		if err != nil {
 			return nil, err
 		}
 		job.Work.Files = append(job.Work.Files, laid)
 	}
+	if err := d.gather(job, src); err != nil {
+		return nil, err
+	}
+	d.concatenateAtStart(context.Background(), job)
 	nameOnDisk(job.Work.Files)
 	return job, nil
 }
@@ -66,6 +71,9 @@ func (d *Desk) CompleteFor(job *Job, answer Answer, also func(*home.Tx) error) e
 	e := &entry{sheet: job.Sheet, files: workspace.AsLaid(job.Work)}
 	if err := d.applyAnswer(e, answer, false); err != nil {
 		return err
+	}
+	if err := d.makeFiles(context.Background(), job, e); err != nil {
+		return UnfitError{err}
 	}
 	typed := changedFields(before, job.Sheet.Entries())
 	w, err := d.takeFiles(job.Task.Witness, e.files)

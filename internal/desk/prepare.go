@@ -63,12 +63,16 @@ func (d *Desk) prepare(ctx context.Context, job *Job) error {
 	before := job.Sheet.Entries()
 	MergeFields(job.Sheet)
 	for _, file := range job.Sheet.Files() {
-		laid, err := d.mergeFile(file, src)
+		laid, err := d.mergeFile(file, src, job.Sheet.Key(file.Name))
 		if err != nil {
 			return err
 		}
 		job.Work.Files = append(job.Work.Files, laid)
 	}
+	if err := d.gather(job, src); err != nil {
+		return err
+	}
+	d.concatenateAtStart(ctx, job)
 	if job.Task.Merge != "" {
 		if _, err := d.runService(ctx, job, src, job.Task.Merge, asMerger); err != nil {
 			return err
@@ -175,9 +179,9 @@ func mergeLists(base patterns.Value, lists []patterns.Value) (patterns.Value, bo
 	return patterns.List(items...), clean
 }
 
-// mergeFile returns what to lay for a file. In a clash that is the text with every version between markers, or
-// nothing if it is no text, and each version beside it.
-func (d *Desk) mergeFile(file patterns.File, src *sources) (store.WorkFile, error) {
+// mergeFile returns what to lay for a file. In a clash that is the file with every version between markers, or
+// nothing if it cannot be merged, and each version beside it.
+func (d *Desk) mergeFile(file patterns.File, src *sources, key []string) (store.WorkFile, error) {
 	laid := store.WorkFile{Name: file.Name, Contended: len(file.Versions) > 1}
 	if !laid.Contended {
 		laid.Content = src.contents[file.Versions[0]]
@@ -199,6 +203,9 @@ func (d *Desk) mergeFile(file patterns.File, src *sources) (store.WorkFile, erro
 		return laid, nil
 	}
 	laid.Content, laid.Rivals = store.Content{}, rivals
+	if dealt, err := d.mergeOffice(&laid, base, key); dealt || err != nil || laid.Unmerged != "" {
+		return laid, err
+	}
 	var versions []merge.Version
 	for _, rival := range append(slices.Clone(rivals), store.Rival{Content: base}) {
 		if rival.Content.Size > merge.MaxText || rival.Content.Sum == "" && rival.By != "" {

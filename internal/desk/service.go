@@ -11,7 +11,7 @@ import (
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/device"
 	"example.org/lwe/internal/home"
-	"example.org/lwe/internal/merge"
+	"example.org/lwe/internal/officefile"
 	"example.org/lwe/internal/powers"
 	"example.org/lwe/internal/sandbox"
 	"example.org/lwe/internal/store"
@@ -237,8 +237,8 @@ func (s *serviceFiles) Write(name string, data []byte) error {
 	}
 	if file == nil {
 		*s.files = append(*s.files, store.WorkFile{Name: name, Content: content})
-	} else if file.Content = content; len(file.Rivals) > 0 && !merge.HasMarkers(data) {
-		file.Rivals = nil
+	} else if file.Content = content; len(file.Rivals) > 0 && !officefile.HasMarkers(name, data) {
+		file.Rivals, file.Merging = nil, nil
 	}
 	return nil
 }
@@ -248,7 +248,7 @@ func (s *serviceFiles) Remove(name string) error {
 		return err
 	}
 	if file := s.find(name); file != nil {
-		file.Content, file.Rivals = store.Content{}, nil
+		file.Content, file.Rivals, file.Merging = store.Content{}, nil, nil
 	}
 	return nil
 }

@@ -43,6 +43,13 @@ type WorkFile struct {
 	Contended bool   `json:"contended,omitempty"`
 	// Rivals are the versions between which the holder has to settle.
 	Rivals []Rival `json:"rivals,omitempty"`
+	// Merging is set where the rivals have been merged but for some places. Unmerged says why they could not be.
+	Merging  *Merging `json:"merging,omitempty"`
+	Unmerged string   `json:"unmerged,omitempty"`
+	// Gathered says that it is a share that has gone back into its workbook.
+	Gathered bool `json:"gathered,omitempty"`
+	// Joined is the sum of what concatenation made of it.
+	Joined string `json:"joined,omitempty"`
 }
 
 // Rival is one branch's version of a file in a clash, laid beside it. It has no content if the branch removed the file.
@@ -50,6 +57,8 @@ type Rival struct {
 	By      string  `json:"by"`
 	Disk    string  `json:"disk,omitempty"`
 	Content Content `json:"content,omitzero"`
+	// Places says from where in the workbook it was cut, if it is a share.
+	Places []string `json:"places,omitempty"`
 }
 
 // Draft is what a person has typed for a task.
@@ -67,6 +76,9 @@ func (w *Work) Contents() []*Content {
 	var contents []*Content
 	for i := range w.Files {
 		contents = append(contents, &w.Files[i].Content)
+		if m := w.Files[i].Merging; m != nil {
+			contents = append(contents, &m.Base)
+		}
 		for j := range w.Files[i].Rivals {
 			contents = append(contents, &w.Files[i].Rivals[j].Content)
 		}

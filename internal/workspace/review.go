@@ -12,6 +12,7 @@ import (
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/atomicfile"
 	"example.org/lwe/internal/merge"
+	"example.org/lwe/internal/officefile"
 	"example.org/lwe/internal/store"
 )
 
@@ -75,7 +76,7 @@ type File struct {
 func (f File) Change() string {
 	arrived := f.Arrived != "" || f.Contended
 	switch {
-	case f.Unsettled:
+	case f.Unsettled, f.Gone && f.Gathered:
 		return ""
 	case f.Gone && arrived:
 		return "removed"
@@ -185,9 +186,11 @@ func (s Space) reviewClash(work store.Work, file *File, found listing) {
 	case file.Gone:
 		file.Unsettled = rivalsLeft
 	case file.Source == "":
+		file.Unsettled = file.Merging == nil || len(file.Merging.Open) > 0
+	case slices.ContainsFunc(file.Merging.Clashes(), func(c merge.Clash) bool { return !c.Marked }):
 		file.Unsettled = true
-	case file.Problem == "" && file.Size <= 4*merge.MaxText:
+	case file.Problem == "" && file.Size <= officefile.MaxSize:
 		content, err := os.ReadFile(file.Source)
-		file.Unsettled = err == nil && merge.HasMarkers(content)
+		file.Unsettled = err == nil && officefile.HasMarkers(file.Name, content)
 	}
 }

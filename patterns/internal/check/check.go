@@ -38,6 +38,7 @@ func Path(p *model.Path) []model.Finding {
 	c.externals()
 	c.protection()
 	c.uses()
+	c.officeFiles()
 	c.aliases()
 	// What follows from the routes means nothing while one of them is wrong.
 	if !c.brokenRoutes {

@@ -156,6 +156,7 @@ type Activity struct {
 	External string `json:"external,omitempty"`
 	// Protect says that its files reach its holder locked, and open only after a face check.
 	Protect bool `json:"protect,omitempty"`
+	Office
 	// Uses is what its services declare that they use of the device.
 	Uses *Uses `json:"uses,omitempty"`
 	// Lock names a section that only one branch may be in at a time.

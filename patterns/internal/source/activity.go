@@ -48,6 +48,7 @@ func (r *reader) activity(n *node) model.Activity {
 		route := r.route(otherwise)
 		a.Else = &route
 	}
+	a.Office = r.office(k, pos)
 	a.Uses = r.uses(k["uses"], k["profile"])
 	r.call(&a, k)
 	r.catalogue = append(r.catalogue, r.recovery(k["recovery"], a.Name)...)

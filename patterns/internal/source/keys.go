@@ -19,7 +19,8 @@ var (
 			"activities recovery deputy"}
 	activityKeys = vocabulary{"an activity",
 		"by title instructions due not_before after next outcomes read hide edit names each join else merge service " +
-			"auto signal cancel rules ask external protect uses profile lock subflow with depth recovery"}
+			"auto signal cancel rules ask external protect uses profile lock subflow with depth recovery " +
+			"split gather concatenate keys"}
 	letterKeys = vocabulary{"a letter", "notify subject message template"}
 	routeKeys  = vocabulary{"a route", "end stop fail all first any await signal cancel " + letterKeys.keys}
 	branchKeys = vocabulary{"a branch", "if to"}
