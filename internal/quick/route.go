@@ -1,5 +1,6 @@
 // Package quick writes the paths of quick routes, and recognises them again. Such a path depends only on its shape:
-// the people are roles, and whatever the sender types is a field.
+// the people are roles, and whatever the sender types is a field. To change a word of one is to have other versions of
+// LWE call it an unknown path.
 package quick
 
 import (
@@ -47,7 +48,7 @@ type wording struct {
 
 var wordings = map[string]wording{
 	"approve": {
-		name: "Quick approval", task: "Approve", yes: "approve", no: "reject", good: "approved", bad: "rejected",
+		name: "Quick approval", task: "Approve or reject", yes: "approve", no: "reject", good: "approved", bad: "rejected",
 		instructions: "Please look at this, and approve or reject it. If you reject it, say why.",
 		collect:      "Collect the approvals", done: "Approved",
 	},
