@@ -17,6 +17,11 @@ func Attended(ctx context.Context, a Attendant) context.Context {
 	return powers.Attended(ctx, attendant{a})
 }
 
+// AttendedRemotely is [Attended] for a person who is not at the computer, where no file is then opened.
+func AttendedRemotely(ctx context.Context, a Attendant) context.Context {
+	return powers.Remote(Attended(ctx, a))
+}
+
 type attendant struct{ Attendant }
 
 func (a attendant) Progress(p sandbox.Progress) { a.Attendant.Progress(p.Text, p.Done) }

@@ -39,7 +39,7 @@ func (d *Desk) empower(ctx context.Context, job *Job, files sandbox.Files) (*pow
 	job.Work.Services = standing.Agreed
 	return &powers.Powers{
 		Uses: job.Sheet.Uses(), Contract: standing.Contract(), Allowed: standing.Allowed(), Files: files,
-		Addressees: job.Sheet.Addressees(), Person: powers.Attendant(ctx), MayOpen: job.laying && powers.Attendant(ctx) != nil,
+		Addressees: job.Sheet.Addressees(), Person: powers.Attendant(ctx), MayOpen: job.laying && powers.AtComputer(ctx),
 		Box: standing.Situation.Box, Net: d.World.Net, Convey: d.convert,
 		Network: func() device.Label { return standing.Situation.In(d.World.Read()).Label },
 		Connect: func(ctx context.Context, name string, write bool, allowance *reach.Allowance) (powers.Database, error) {

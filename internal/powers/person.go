@@ -128,3 +128,13 @@ func (p *Powers) Send(l sandbox.Letter) error {
 	}
 	return nil
 }
+
+type remoteKey struct{}
+
+// Remote returns a context whose attendant is not at the computer.
+func Remote(ctx context.Context) context.Context { return context.WithValue(ctx, remoteKey{}, true) }
+
+// AtComputer reports whether someone attends who would see a program that opens.
+func AtComputer(ctx context.Context) bool {
+	return Attendant(ctx) != nil && ctx.Value(remoteKey{}) == nil
+}

@@ -2,6 +2,7 @@ package web
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -112,6 +113,9 @@ func (s *Server) paired(page func(*visit) error) http.Handler {
 			err = v.posted.read(w, r, v.token(), s.folder)
 			s.working.Lock()
 			defer s.working.Unlock()
+			if busy := s.running(); busy != nil && err == nil && strings.HasPrefix(r.URL.Path, "/task/") {
+				err = fmt.Errorf("nothing was done, because a service is still at work in %q; open that task to answer or cancel it", busy.title)
+			}
 		}
 		if err == nil {
 			err = page(v)

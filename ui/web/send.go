@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -91,16 +92,18 @@ func (v *visit) send() error {
 		v.complain(errors.New("nothing was sent, because the task has changed since you saw this page; look at it once more"))
 		return v.goTo(taskURL(d.task) + "/send?" + v.r.URL.Query().Encode())
 	}
-	if _, err := v.engine.Done(v.r.Context(), d.task.ID, d.in); v.complain(err) {
-		return v.goTo(taskURL(d.task))
-	}
-	v.keepUploads(d.task, lwe.Input{})
-	if len(d.in.Errands) > 0 {
-		v.say("Asked: " + d.in.Errands[0].Holder)
-	} else {
-		v.say("Done: " + titled(d.task.Title, d.task.Item))
-	}
-	return v.goTo("/")
+	return v.attend(d.task, func(ctx context.Context) (string, error) {
+		if _, err := v.engine.Done(ctx, d.task.ID, d.in); err != nil {
+			return "", err
+		}
+		v.keepUploads(d.task, lwe.Input{})
+		if len(d.in.Errands) > 0 {
+			v.say("Asked: " + d.in.Errands[0].Holder)
+		} else {
+			v.say("Done: " + titled(d.task.Title, d.task.Item))
+		}
+		return "/", nil
+	})
 }
 
 // ask is the page on which the holder names people to ask before they decide.

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"example.org/lwe/lwe"
@@ -31,7 +32,13 @@ type Server struct {
 	// working keeps one request's changes to a task apart from another's.
 	working sync.Mutex
 	// messages holds, by browser, what its next page is to say first.
-	messages sync.Map
+	messages map[string][]message
+	telling  sync.Mutex
+
+	// life ends with Serve, which waits for the runs.
+	life    context.Context
+	runs    sync.WaitGroup
+	lastRun atomic.Pointer[run]
 }
 
 // Listen opens the port. Other computers are served only over TLS: with the options' certificate, or else with one
@@ -41,7 +48,7 @@ func Listen(engine *lwe.Engine, options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{engine: engine, folder: folderOf(engine), site: p.site}
+	s := &Server{engine: engine, folder: folderOf(engine), site: p.site, messages: map[string][]message{}}
 	var config *tls.Config
 	switch {
 	case options.Certificate != "":
@@ -74,6 +81,8 @@ func (s *Server) URL() string { return s.site.String() }
 
 // Serve answers browsers until ctx ends, and closes the port. It returns when no request uses the engine any more.
 func (s *Server) Serve(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	s.life = ctx
 	var requests sync.RWMutex
 	routes := s.routes()
 	server := &http.Server{
@@ -91,10 +100,12 @@ func (s *Server) Serve(ctx context.Context) error {
 		// What it would log is browsers that go away, or that have yet to accept the certificate.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })() // the port is done with either way
+	context.AfterFunc(ctx, func() { _ = server.Close() }) // the port is done with either way
 	err := server.Serve(s.listener)
+	stop()
 	requests.Lock()
 	defer requests.Unlock()
+	s.runs.Wait()
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}
@@ -122,6 +133,8 @@ func (s *Server) routes() http.Handler {
 		"POST /task/{id}/ask":              (*visit).saveErrands,
 		"GET /task/{id}/send":              (*visit).review,
 		"POST /task/{id}/send":             (*visit).send,
+		"GET /run":                         (*visit).showRun,
+		"POST /run":                        (*visit).answerRun,
 		"POST /sync":                       (*visit).sync,
 		"POST /leave":                      (*visit).leave,
 		"/":                                func(*visit) error { return errors.New("there is no such page") },

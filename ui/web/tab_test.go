@@ -179,6 +179,9 @@ func (b *tab) presses(name string) {
 		action = attr(button, "formaction")
 	}
 	b.request(http.MethodPost, action, parts.FormDataContentType(), &body)
+	for b.response.Header.Get("Refresh") != "" { // the page of a slow service
+		b.opens(b.at.String())
+	}
 }
 
 func (b *tab) sees(texts ...string) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -49,6 +50,9 @@ func (v *visit) task() error {
 	task, err := v.engine.Task(v.r.PathValue("id"))
 	if err != nil {
 		return err
+	}
+	if busy := v.running(); busy != nil && busy.task == task.ID {
+		return v.goTo("/run")
 	}
 	page := taskPage{Task: task, Details: shownFields(task.Entries), Routes: v.previewAll(task)}
 	if task.State == lwe.Started {
@@ -154,6 +158,8 @@ func (v *visit) work() error {
 		}
 	}
 	switch verb {
+	case "start":
+		return v.start(task)
 	case "finish":
 		return v.goTo(taskURL(task) + "/send?outcome=" + url.QueryEscape(rest))
 	case "ask":
@@ -172,13 +178,19 @@ func (v *visit) work() error {
 	return v.goTo(taskURL(task))
 }
 
+func (v *visit) start(task lwe.TaskPage) error {
+	return v.attend(task, func(ctx context.Context) (string, error) {
+		started, err := v.engine.Start(ctx, task.ID)
+		if started.Announce {
+			v.engine.Wake()
+		}
+		return taskURL(task), err
+	})
+}
+
 func (v *visit) act(task lwe.TaskPage, verb, rest string) (err error) {
 	ctx, said := v.r.Context(), ""
 	switch verb {
-	case "start":
-		if task, err = v.engine.Start(ctx, task.ID); task.Announce {
-			v.engine.Wake()
-		}
 	case "allow":
 		said, err = "Your answer is saved.", v.engine.Allow(task.ID, strings.Fields(rest)...)
 	case "deny":

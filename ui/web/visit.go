@@ -17,7 +17,7 @@ import (
 var files embed.FS
 
 var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(words).Funcs(template.FuncMap{"dkimChip": dkimChip}).ParseFS(files, "pages/*.html"))
+	return template.Must(template.New("").Funcs(words).ParseFS(files, "pages/*.html"))
 })
 
 // visit is one request of a paired browser.
@@ -39,9 +39,16 @@ type message struct {
 }
 
 func (v *visit) tell(m message) {
-	earlier, _ := v.messages.Load(v.secret)
-	all, _ := earlier.([]message)
-	v.messages.Store(v.secret, append(slices.Clone(all), m))
+	v.telling.Lock()
+	defer v.telling.Unlock()
+	v.messages[v.secret] = append(v.messages[v.secret], m)
+}
+
+func (v *visit) takeMessages() []message {
+	v.telling.Lock()
+	defer v.telling.Unlock()
+	defer delete(v.messages, v.secret)
+	return v.messages[v.secret]
 }
 
 func (v *visit) say(text string) { v.tell(message{Text: text}) }
@@ -94,8 +101,7 @@ func (v *visit) frame(title, section string) frame {
 		f.Addresses = append(append(f.Addresses, account.Address), account.Aliases...)
 	}
 	if v.r.Header.Get("Lwe-Refresh") == "" { // the script shows no messages, so it must not use them up
-		waiting, _ := v.messages.LoadAndDelete(v.secret)
-		f.Messages, _ = waiting.([]message)
+		f.Messages = v.takeMessages()
 	}
 	if err := errors.Join(errs[:]...); err != nil {
 		f.Messages = append(f.Messages, message{Text: advice(err.Error()), Problem: true})
