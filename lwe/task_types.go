@@ -77,6 +77,8 @@ type TaskPage struct {
 	Timers []string `json:"timers,omitempty"`
 	// Announce says that others wait to hear of the start, as a pool does, so that a sync should follow it.
 	Announce bool `json:"-"`
+	// Guard is set for a protected task.
+	Guard *Guard `json:"guard,omitempty"`
 	// Folder is set once the task has started.
 	Folder string `json:"folder,omitempty"`
 	// Fields and Entries hold the same values: as one JSON value, and as a form.
