@@ -85,6 +85,7 @@ func (a *activity) askPermission(then func()) {
 			then()
 		},
 	})
+	kit.FocusFirst(lines) // so that a second press of Enter allows nothing
 }
 
 // attendant puts a service's questions and progress into the window.
@@ -153,6 +154,9 @@ func (t *attendant) show(q lwe.Question, answers chan<- *string) (dialog *kit.Di
 			buttons = append(buttons, kit.NewButton(kind, "", sentence(choice), func() { give(choice) }))
 		}
 		dialog = t.app.dialog(lang.L("The document asks"), nil, append(body, kit.Flow(8, buttons...))...)
+		if i := slices.Index(q.Choices, q.Default); i >= 0 {
+			kit.FocusFirst(buttons[i])
+		}
 	}
 	dialog.OnClosed = func() {
 		t.app.settle()

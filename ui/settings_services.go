@@ -83,7 +83,7 @@ func (s *serviceSettings) limits(limits lwe.DeviceLimits) kit.Object {
 		s.desk.do("", func() error { return s.desk.engine.SetDeviceLimits(changed) })
 	}
 	return kit.Column(12,
-		setting(lang.L("Networks"), lang.L("Each includes those to its left."),
+		setting(lang.L("Networks to use"), lang.L("Each includes those to its left."),
 			choice(limits.Network, func(v string) { set(func(l *lwe.DeviceLimits) { l.Network = v }) }, "none", lang.L("None"),
 				"office", lang.L("Office"), "trusted", lang.L("Home"), "unmetered", lang.L("Unmetered"), "any", lang.L("Any"))),
 		setting(lang.L("Memory and time"), lang.L("The most that a document can bargain for."),

@@ -34,6 +34,10 @@ func ParseDatabase(typed string) (address, password string, err error) {
 		u.User.Username() == "" || len(u.Path) < 2 {
 		return "", "", errors.New("that is not the address of a PostgreSQL database; write it like postgres://USER@HOST:5432/DATABASE")
 	}
+	literal, _ := netip.ParseAddr(u.Hostname()) // not valid for a name
+	if !literal.IsValid() && strings.ContainsAny(u.Hostname(), ":,[]") {
+		return "", "", fmt.Errorf("%.80q is not one host; put an IPv6 address in square brackets", u.Hostname())
+	}
 	options := u.Query()
 	for option := range options {
 		if option != "sslmode" && option != "sslrootcert" {
@@ -41,7 +45,7 @@ func ParseDatabase(typed string) (address, password string, err error) {
 		}
 	}
 	mode := "verify-full"
-	if literal, _ := netip.ParseAddr(u.Hostname()); literal.IsLoopback() || u.Hostname() == "localhost" {
+	if literal.IsLoopback() || u.Hostname() == "localhost" {
 		mode = "disable"
 	}
 	if mode = cmp.Or(options.Get("sslmode"), mode); !slices.Contains([]string{"disable", "require", "verify-ca", "verify-full"}, mode) {

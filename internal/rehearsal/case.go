@@ -124,8 +124,8 @@ func Parse(data []byte) ([]Case, error) {
 	var cases []Case
 	if err := yaml.UnmarshalWithOptions([]byte(text), &cases, yaml.Strict()); err != nil {
 		if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
-			return nil, fmt.Errorf("line %d: %s; the file is a list of cases, each beginning with \"- name:\"",
-				located.GetToken().Position.Line, located.GetMessage())
+			line := located.GetToken().Position.Line
+			return nil, fmt.Errorf("line %d: %s; %s", line, located.GetMessage(), remedy(text, line))
 		}
 		return nil, err
 	}
@@ -133,6 +133,15 @@ func Parse(data []byte) ([]Case, error) {
 		return nil, errors.New(`it has no cases; begin each with "- name:"`)
 	}
 	return cases, nil
+}
+
+// remedy names what cannot be seen in a line that YAML refuses.
+func remedy(text string, line int) string {
+	lines := strings.Split(text, "\n")
+	if line >= 1 && line <= len(lines) && strings.ContainsAny(lines[line-1], "\t\u00a0") {
+		return "the line has a tab or a no-break space, where YAML takes only plain spaces"
+	}
+	return `the file is a list of cases, each beginning with "- name:"`
 }
 
 // checkShape refuses what would take the parser long: deep nesting, and aliases, which multiply.

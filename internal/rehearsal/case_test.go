@@ -31,6 +31,7 @@ func TestCasesAreReadAsTheyAreTypedHoweverTheyAreSaved(t *testing.T) {
 func TestAMistakeInACaseIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		sample + "  expct: {}":       `line 7: unknown field "expct"`,
+		"- name: a\n\tactivity: b":   "has a tab",
 		"name: one":                  "a list of cases",
 		"":                           "no cases",
 		"- name: Caf\xe9":            "not saved as UTF-8",
