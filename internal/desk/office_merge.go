@@ -193,7 +193,7 @@ func (d *Desk) gather(job *Job, src *sources) error {
 		for _, file := range job.Sheet.Files() {
 			for _, v := range file.Versions {
 				if content := src.contents[v]; file.Name == g.Name && content.Sum != origin.Sum && content.Sum != "" {
-					whole.Rivals = append(whole.Rivals, store.Rival{By: v.By, Content: content})
+					whole.Rivals = append(whole.Rivals, store.Rival{By: src.author(v), Content: content})
 				}
 			}
 		}
@@ -232,10 +232,10 @@ func (d *Desk) addShares(job *Job, whole *store.WorkFile, g patterns.Gathering, 
 		}
 		for _, v := range share.Edits {
 			_, fault := openWorkbook(src.contents[v])
-			err, rivals = errors.Join(err, fault), append(rivals, store.Rival{By: v.By, Content: src.contents[v], Places: share.Places})
+			err, rivals = errors.Join(err, fault), append(rivals, store.Rival{By: src.author(v), Content: src.contents[v], Places: share.Places})
 		}
 		if err != nil {
-			hold(workFile(job, share.Name), share.Edits[0].By, err.Error())
+			hold(workFile(job, share.Name), src.author(share.Edits[0]), err.Error())
 			continue
 		}
 		whole.Rivals, gathered = append(whole.Rivals, rivals...), append(gathered, share.Name)

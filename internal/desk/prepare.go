@@ -2,6 +2,7 @@ package desk
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -21,7 +22,12 @@ type sources struct {
 	base     *patterns.Sheet
 	branches []patterns.Branch
 	runs     []patterns.ServiceRun
+	// guests names, by step, those for whom a witness signed.
+	guests map[string]string
 }
+
+// author returns whose work a version is.
+func (s *sources) author(v patterns.Version) string { return cmp.Or(s.guests[v.Step], v.By) }
 
 func loadSources(tx *home.Tx, job *Job) (*sources, error) {
 	if err := job.refresh(tx); err != nil {
@@ -32,6 +38,10 @@ func loadSources(tx *home.Tx, job *Job) (*sources, error) {
 		if _, isFile := need.File(); isFile {
 			s.contents[need.Version] = tx.Content(job.Line.Thread, need.Version)
 		}
+	}
+	s.guests = map[string]string{}
+	for _, event := range tx.Thread(job.Line.Thread).History() {
+		s.guests[event.ID] = event.For
 	}
 	s.runs = tx.Thread(job.Line.Thread).ServiceRuns(job.Line.ID, tx.Now, tx.Values(job.Line.Thread))
 	if job.Task.Merge != "" {
@@ -193,7 +203,7 @@ func (d *Desk) mergeFile(file patterns.File, src *sources, key []string) (store.
 	for _, v := range file.Versions {
 		content := src.contents[v]
 		if content.Sum != base.Sum && !slices.ContainsFunc(rivals, func(r store.Rival) bool { return r.Content.Sum == content.Sum }) {
-			rivals = append(rivals, store.Rival{By: v.By, Content: content})
+			rivals = append(rivals, store.Rival{By: src.author(v), Content: content})
 		}
 	}
 	if laid.Content = base; len(rivals) == 1 {
