@@ -35,6 +35,23 @@ func versionOf(task lwe.TaskPage, name, index string) (lwe.FileVersion, error) {
 	return lwe.FileVersion{}, errors.Join(err, fmt.Errorf("%s has no such version; its clash may have been settled", name))
 }
 
+// placeKey stands for what some people made of one place in a file.
+func placeKey(name, place, people string) string { return digest(name, place, people)[:16] }
+
+// keepAt settles one place of a file, and says so.
+func (v *visit) keepAt(task lwe.TaskPage, key string) (said string, err error) {
+	for _, f := range task.Files {
+		for _, clash := range f.Clashes {
+			for _, option := range clash.Options {
+				if people := strings.Join(option.By, ", "); placeKey(f.Name, clash.Place, people) == key {
+					return fmt.Sprintf("Kept %s from %s", clash.Place, people), v.engine.KeepAt(task.ID, f.Name, clash.Place, option.By[0])
+				}
+			}
+		}
+	}
+	return "", errors.New("that clash has been settled already")
+}
+
 // offerDownload has the browser save what follows. Other people wrote it, so it is never shown as one of these pages.
 func (v *visit) offerDownload(name string) {
 	kind, _, _ := strings.Cut(mime.TypeByExtension(path.Ext(name)), ";")

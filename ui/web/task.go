@@ -91,7 +91,7 @@ func faults(details []section, files []lwe.File) (all []fault) {
 		}
 	}
 	for _, f := range files {
-		if len(f.Clash) > 0 {
+		if len(f.Clash)+len(f.Clashes) > 0 {
 			all = append(all, fault{"files", f.Name + " was changed in more than one way; keep one version"})
 		} else if f.Problem != "" {
 			all = append(all, fault{"files", advice(f.Problem)})
@@ -174,7 +174,9 @@ func (v *visit) work() error {
 	case "check":
 		return v.goTo(taskURL(task) + "?check")
 	}
-	v.complain(v.act(task, verb, rest))
+	if !v.complain(v.act(task, verb, rest)) && verb == "keep-at" { // there may be many more
+		return v.goTo(taskURL(task) + "#files")
+	}
 	return v.goTo(taskURL(task))
 }
 
@@ -211,6 +213,8 @@ func (v *visit) act(task lwe.TaskPage, verb, rest string) (err error) {
 			kept = " Your own version is kept on the computer, as " + kept
 		}
 		said = rest + " is back as it was." + kept
+	case "keep-at":
+		said, err = v.keepAt(task, rest)
 	case "keep":
 		index, name, _ := strings.Cut(rest, " ")
 		var version lwe.FileVersion

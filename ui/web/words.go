@@ -22,7 +22,7 @@ var words = template.FuncMap{
 	"size": size, "list": func(items []string) string { return strings.Join(items, ", ") },
 	"outcome": outcomeName, "due": dueChip, "taskChip": taskChip, "threadChip": threadChip, "fileChip": fileChip,
 	"componentChip": componentChip, "deliveryChip": deliveryChip, "protectionChip": protectionChip,
-	"dkimChip": dkimChip, "allowed": allowed, "fileKey": fileKey, "difference": difference, "ending": ending, "next": func(i int) int { return i + 1 },
+	"dkimChip": dkimChip, "allowed": allowed, "fileKey": fileKey, "placeKey": placeKey, "difference": difference, "ending": ending, "next": func(i int) int { return i + 1 },
 }
 
 func capital(text string) string {
