@@ -18,7 +18,7 @@ func ReadDeadline(typed string, now time.Time) (due, day string, err error) {
 		return "", "", nil
 	}
 	if match := length.FindStringSubmatch(typed); match != nil {
-		if strings.IndexAny(match[1], "123456789") < 0 {
+		if !strings.ContainsAny(match[1], "123456789") {
 			return "", "", fmt.Errorf("the deadline %q leaves no time; give a longer one", typed)
 		}
 		return match[1], "", nil

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -190,4 +191,21 @@ func FuzzPostedForm(f *testing.F) {
 			t.Errorf("text names the file %q", file)
 		}
 	})
+}
+
+func TestAFormBeyondTheLimitsLeavesNothingBehind(t *testing.T) {
+	ann := newOffice(t).person("ann")
+	ann.begins(review)
+	_, stop := ann.serves(Options{})
+	b := newTab(t)
+	b.opens(must(Pair(ann.Engine)).URL)
+	b.presses("Sign in")
+	b.starts("Draft")
+	b.chooses("Add files", slices.Repeat([]string{"a.txt", ""}, maxFiles+1)...)
+	b.presses("Upload")
+	b.sees("more than 200 files")
+	stop() // which waits until the request has tidied up
+	if left := must(os.ReadDir(folderOf(ann.Engine).path(uploads))); len(left)+len(must(ann.Task(ann.firstTask())).Files) > 0 {
+		t.Errorf("%d uploads are left, or some were added", len(left))
+	}
 }
