@@ -33,8 +33,17 @@ type Manifest struct {
 	// Paths are paths for the recipient's library, each signed by its publisher.
 	Paths   []Sealed  `json:"paths,omitempty"`
 	Threads []Section `json:"threads,omitempty"`
+	// Away is set while the sender is, or is going to be.
+	Away *Away `json:"away,omitempty"`
 	// Device is set in the packages that a person's devices file for each other.
 	Device *Device `json:"device,omitempty"`
+}
+
+// Away says who covers for someone, and when.
+type Away struct {
+	Cover string    `json:"cover"`
+	From  time.Time `json:"from"`
+	Until time.Time `json:"until"`
 }
 
 // AddressKey is the claim that an address uses a key.

@@ -132,6 +132,7 @@ func keyWarnings(tx *home.Tx, t *patterns.Thread, steps []string) []string {
 func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
 	warnings := keyWarnings(tx, t, job.Sheet.Causes())
 	events, outdated := eventsByID(t), t.Outdated()
+	warnings = append(steeringWarnings(t, job.Task, events), warnings...)
 	for _, id := range job.Sheet.Causes() {
 		event := events[id]
 		switch audit := t.Audit(id, tx.Values(t.ID())); {
@@ -152,9 +153,10 @@ func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
 	if rejected := len(t.Rejected()); rejected > 0 {
 		warnings = append(warnings, "Something in this thread broke its rules and was set aside; see the thread's history.")
 	}
-	if job.Task.Service+job.Task.Merge != "" && !job.Started && !tx.Trusts(t.Starter()) {
+	strangers := slices.DeleteFunc(t.Authors(), tx.Trusts)
+	if job.Task.Service+job.Task.Merge != "" && !job.Started && len(strangers) > 0 {
 		warnings = append(warnings, fmt.Sprintf(
-			"Starting runs a script from %s. It can read and change only this task's fields and files.", t.Starter()))
+			"Starting runs a script from %s. It can read and change only this task's fields and files.", strings.Join(strangers, " and ")))
 	}
 	return warnings
 }

@@ -1,6 +1,7 @@
 package lwe
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -79,6 +80,7 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 			step.Comment = home.DecodeValue(comment).String()
 		}
 	}
+	step.Marks = steeringMarks(event)
 	key, _ := tx.Key(event.By, event.Key)
 	audit := t.Audit(event.ID, tx.Values(t.ID()))
 	disputed := t.Raised(patterns.FailureDispute, event.ID)
@@ -88,7 +90,6 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 	}{
 		{event.Void, "does not count"},
 		{event.Late, "arrived late"},
-		{event.Kind == patterns.KindTakeover || event.Kind == patterns.KindDivert, "takeover"},
 		{key.Confirmed == "", "unconfirmed key"},
 		{key.State == store.KeyEarlier, "earlier key"},
 		{disputed, "disputed"},
@@ -121,22 +122,14 @@ func stepTitle(event patterns.Event) string {
 		return event.Title + ": " + describeAct(event)
 	case patterns.KindDivert:
 		return event.Title + ": closed by a rule"
-	case patterns.KindTakeover:
-		return event.Title + ": given to " + event.Holder + " by a rule"
 	case patterns.KindClaim:
 		return event.Title + ": claimed"
 	case patterns.KindRelease:
 		return event.Title + ": put back into its pool"
 	case patterns.KindGrant:
 		return event.Title + ": given its turn"
-	case patterns.KindRaise:
-		return "Raised a " + event.Failure
-	case patterns.KindResume:
-		return "Resumed the thread"
-	case patterns.KindCancel:
-		return "Cancelled the thread"
 	default:
-		return event.Title
+		return cmp.Or(steeringTitle(event), event.Title)
 	}
 }
 

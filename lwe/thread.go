@@ -107,6 +107,33 @@ func (e *Engine) SaveFile(thread, name string, to io.Writer) error {
 	if err != nil {
 		return err
 	}
+	return copyOut(content, to)
+}
+
+// SaveVersion writes a file as one step wrote it, such as one side of a conflict.
+func (e *Engine) SaveVersion(thread, step, name string, to io.Writer) error {
+	content, err := home.Read(e.home, func(tx *home.Tx) (store.Content, error) {
+		id, err := tx.FindThread(thread)
+		if err != nil {
+			return store.Content{}, err
+		}
+		t := tx.Thread(id)
+		for _, event := range t.History() {
+			for _, v := range event.Writes {
+				if home.Short(event.ID) == home.NormalID(step) && v.Part == patterns.FilePrefix+name && readable(tx, t, v).Sum != "" {
+					return readable(tx, t, v), nil
+				}
+			}
+		}
+		return store.Content{}, fmt.Errorf("you have no file %q of the step %q; see: lwe conflicts %s", name, step, home.Short(id))
+	})
+	if err != nil {
+		return err
+	}
+	return copyOut(content, to)
+}
+
+func copyOut(content store.Content, to io.Writer) error {
 	r, err := content.Open()
 	if err != nil {
 		return err
@@ -114,33 +141,4 @@ func (e *Engine) SaveFile(thread, name string, to io.Writer) error {
 	defer r.Close()
 	_, err = io.Copy(to, r)
 	return err
-}
-
-// Resume is the owner's word that a failed thread goes on as it stands.
-func (e *Engine) Resume(thread, reason string) error {
-	return e.steer(patterns.KindResume, thread, reason)
-}
-
-// Cancel is the owner's word that a thread ends, and that its open tasks are withdrawn.
-func (e *Engine) Cancel(thread, reason string) error {
-	return e.steer(patterns.KindCancel, thread, reason)
-}
-
-func (e *Engine) steer(kind patterns.Kind, thread, reason string) error {
-	return e.home.Update(func(tx *home.Tx) error {
-		id, err := tx.FindThread(thread)
-		if err != nil {
-			return err
-		}
-		t := tx.Thread(id)
-		by := tx.AddressIn(t)
-		if tx.Mine(t.Owner()) {
-			by = t.Owner()
-		}
-		step, err := t.Draft(patterns.Step{Kind: kind, By: by, Reason: reason})
-		if err == nil {
-			_, err = tx.Record(step, nil)
-		}
-		return err
-	})
 }

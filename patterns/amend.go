@@ -157,3 +157,24 @@ func (t *Thread) Passed(next *Path) []string {
 	}
 	return titles
 }
+
+// Revised reports whether the owner has amended the path or replaced a file, so that an open task may no longer have
+// the view or the files with which it started.
+func (t *Thread) Revised() bool { return len(t.amendments)+len(t.replacements) > 0 }
+
+// Authors returns the people who have supplied the path and its services: the starter, and whoever amended it.
+func (t *Thread) Authors() []string {
+	authors := []string{t.Starter()}
+	for _, n := range t.amendments {
+		if !slices.Contains(authors, n.step.By) {
+			authors = append(authors, n.step.By)
+		}
+	}
+	return authors
+}
+
+// Event describes one valid step, as [Thread.History] does.
+func (t *Thread) Event(id string) Event {
+	history := t.History()
+	return history[slices.IndexFunc(history, func(e Event) bool { return e.ID == id })]
+}

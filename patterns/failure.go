@@ -24,6 +24,8 @@ type Failure struct {
 	// Closed says that the failure closed that task, and MaySkip that the thread can go on without it.
 	Retry, Title    string
 	Closed, MaySkip bool
+	// Catalogued says that the path has a recovery tree for it, which some client has yet to open.
+	Catalogued bool
 }
 
 func checkFailureName(name string) error {
@@ -158,7 +160,8 @@ func (c *cut) failure(n *node, name string) Failure {
 	default:
 		failure.Reason = fmt.Sprintf("%q raised the failure %q", n.task.title(), name)
 	}
-	if n.step.Kind == KindRecover {
+	tree, _ := c.treeFor(n, name)
+	if failure.Catalogued = tree >= 0; n.step.Kind == KindRecover {
 		retry = n.caller().task.opener
 	}
 	if retry != nil && retry.redoable() && c.stands(retry) {

@@ -6,6 +6,8 @@ import (
 	"slices"
 )
 
+const dropped = "it was dropped"
+
 // mayRecall checks that a person asks for a step of their own, which can still be had back.
 func (c *cut) mayRecall(step Step) error {
 	target := c.thread.byID[step.About]
@@ -48,7 +50,7 @@ func (c *cut) refusal(recall *node) string {
 		switch {
 		case n.step.Kind != KindRefuse || !c.steps.has(n.index):
 		case n.subject == nil:
-			return "it was dropped"
+			return dropped
 		default:
 			return fmt.Sprintf("%s has started on %q", n.actor(), n.subject.title())
 		}
@@ -151,6 +153,8 @@ type Recall struct {
 	// Awaited holds those whose answer is still to come, and Refused says why it came to nothing.
 	Awaited []string
 	Refused string
+	// Dropped says that it was given up.
+	Dropped bool
 }
 
 // Recalls returns the recalls that have not taken effect.
@@ -163,6 +167,7 @@ func (t *Thread) Recalls() []Recall {
 			continue
 		}
 		recall := Recall{Step: n.id, By: n.step.By, Title: target.task.title(), Refused: present.refusal(n)}
+		recall.Dropped = recall.Refused == dropped
 		for _, reached := range target.reached() {
 			if recall.Refused == "" && !present.granted(n, reached) {
 				recall.Awaited = append(recall.Awaited, present.granter(reached))

@@ -257,3 +257,25 @@ func (c *cut) succeeds(person, leaver string) bool {
 	}
 	return false
 }
+
+// Holdings says in words what a person has in the thread: its ownership, roles and open tasks.
+func (t *Thread) Holdings(person string) []string {
+	var held []string
+	if person == t.owner {
+		held = append(held, "its ownership")
+	}
+	for _, role := range t.path.model.Roles {
+		if slices.Contains(t.present().playing(role.Name), person) {
+			held = append(held, "the role "+role.Name)
+		}
+	}
+	for _, open := range t.present().open() {
+		if t.present().tenure(open).holder == person {
+			held = append(held, fmt.Sprintf("the task %q", open.title()))
+		}
+	}
+	return held
+}
+
+// Steered reports whether people have changed, or the thread has been amended or taken back to an earlier activity.
+func (t *Thread) Steered() bool { return len(t.recasts)+len(t.rewinds) > 0 }

@@ -95,6 +95,8 @@ type Event struct {
 	Roles map[string][]string
 	// Cover says that From is away. ByRule says that a rule of the path took it.
 	Cover, ByRule bool
+	// InPlaceOf is to whom the path had given the task that someone else completed.
+	InPlaceOf string
 	// Back is the title of the activity that it opens again, or asks back.
 	Back string
 	// Undone says that the thread has gone back behind it since. It still counts.
@@ -163,7 +165,12 @@ func (t *Thread) History() []Event {
 func (t *Thread) describeSteering(n *node, event *Event) {
 	step := n.step
 	event.For, event.DKIM, event.From, event.ByRule = step.For, step.DKIM, step.From, step.Rule > 0
-	event.Undone = n.task != nil && n.tree == nil && t.present().undoer(n) != nil
+	if back := t.present().undoer(n); back != nil { // the work of a recovery is not superseded by the retry that it led to
+		event.Undone = n.tree == back.rewind.target.tree
+	}
+	if step.Kind == KindComplete && n.task.holder != "" && n.task.holder != n.actor() {
+		event.InPlaceOf = n.task.holder
+	}
 	switch {
 	case n.recast != nil:
 		event.Roles = n.recast.sets

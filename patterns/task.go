@@ -41,6 +41,8 @@ type Task struct {
 	Witness string
 	// Via is the step by which it came to its holder out of turn: delegated, taken over, sent back or reopened.
 	Via string
+	// Recovery is the step that opened the recovery tree in which it lies.
+	Recovery string
 	// Opened is the time of the step that opened it, or of a merger's first arrival, by its author's clock.
 	Opened time.Time
 	// Arrivals holds the step that opened it, or for a merger the arrivals that it would use now.
@@ -148,9 +150,18 @@ func (c *cut) withdrawer(t *task) *node {
 	return back
 }
 
-// Completed reports whether any valid step of the people's completes the task, whether or not it counts.
+// delegation returns the step by which the task was passed to its present holder, if that was its last holder's doing.
+func (t *Thread) delegation(held *task) []*node {
+	if n := t.byID[t.present().via(held)]; n != nil && n.step.Kind == KindDelegate && n.step.From == "" {
+		return []*node{n}
+	}
+	return nil
+}
+
+// Completed reports whether any valid step of the people's completes the task, sends it back or passes it on, whether
+// or not it counts.
 func (t *Thread) Completed(id string, people []string) bool {
-	return t.tasks[id] != nil && slices.ContainsFunc(slices.Concat(t.tasks[id].closers, t.rewinds), func(n *node) bool {
+	return t.tasks[id] != nil && slices.ContainsFunc(slices.Concat(t.tasks[id].closers, t.rewinds, t.delegation(t.tasks[id])), func(n *node) bool {
 		return n.concerns() == t.tasks[id] && n.step.Kind != KindWithdraw && n.step.Kind != KindDivert && slices.Contains(people, n.step.By)
 	})
 }
@@ -177,6 +188,9 @@ func (t *Thread) describe(open *task, blocked string) Task {
 		Guest:   open.forGuest(), Witness: present.witness(open), Via: present.via(open),
 	}
 	described.Cancelled = len(present.cancellers(open)) > 0
+	if tree := open.opener.tree; tree != nil {
+		described.Recovery = tree.caller().id
+	}
 	open.errands.describe(&described)
 	if open.round == nil {
 		described.Arrivals = []Arrival{open.opener.arrival("")}

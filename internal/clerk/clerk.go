@@ -1,11 +1,12 @@
 // Package clerk takes the steps that a client takes without its person: granting cancel signals and locks, deciding
-// deferred choices and running rules. It also posts the letters that any step sends.
+// deferred choices, running rules, answering recalls, opening recovery trees and passing tasks to a cover. It also posts the letters that any step sends.
 package clerk
 
 import (
 	"fmt"
 	"time"
 
+	"example.org/lwe/internal/cover"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
@@ -24,7 +25,7 @@ func resting(thread string) string { return "resting " + thread }
 func next(
 	tx *home.Tx, t *patterns.Thread, automatic, informed bool,
 ) (step patterns.Step, found bool, wake time.Time) {
-	if !t.HasChores() || !tx.Engaged(t) {
+	if !hasChores(tx, t) || !tx.Engaged(t) {
 		return step, false, wake
 	}
 	if until := tx.Time(resting(t.ID())); until.After(tx.Now) {
@@ -43,8 +44,14 @@ func next(
 		}
 		wake = earlier(wake, at)
 	}
-	return step, false, wake
+	if !automatic {
+		return step, false, wake
+	}
+	step, found, at := cover.Chore(tx, t, informed)
+	return step, found, earlier(wake, at)
 }
+
+func hasChores(tx *home.Tx, t *patterns.Thread) bool { return t.HasChores() || cover.Concerns(tx, t) }
 
 func earlier(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {
@@ -55,7 +62,7 @@ func earlier(a, b time.Time) time.Time {
 
 // Schedule notes when the thread next has a chore.
 func Schedule(tx *home.Tx, t *patterns.Thread) {
-	if t.HasChores() {
+	if hasChores(tx, t) {
 		_, _, wake := next(tx, t, tx.AutomaticHere(), false)
 		tx.SetAlarm(t.ID(), store.ForChores, earlier(wake, watch(tx, t, false)))
 	}

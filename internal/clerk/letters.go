@@ -53,6 +53,10 @@ func compose(tx *home.Tx, t *patterns.Thread, letter patterns.Letter, to string)
 }
 
 func reminder(r patterns.Reminder) string {
+	if message := r.Message; message != "" {
+		r.Message = ""
+		return reminder(r) + " The owner writes: “" + message + "”"
+	}
 	if r.Due.IsZero() {
 		return fmt.Sprintf("your task %q is waiting for you.", r.Title)
 	}

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/lwe/internal/dispute"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/sandbox"
 	"example.org/lwe/internal/store"
+	"example.org/lwe/patterns"
 )
 
 // maxRuns is how many automatic tasks of one thread run in a row, before it is taken for a loop without an end.
@@ -64,6 +66,8 @@ func (d *Desk) fail(task store.Task, failure error) error {
 		what := "it could not be completed by itself"
 		if errors.As(failure, new(*sandbox.Error)) {
 			what = "its service failed"
+			// The script's own words may hold values that others must not read.
+			dispute.About(tx, tx.Thread(task.Thread), task.ID, patterns.FailureService, fmt.Sprintf("the service of %q failed at %s", task.Title, task.Holder))
 		}
 		fault := fmt.Sprintf("%s: %.2000v", what, failure)
 		tx.SetFault(task, fault)

@@ -3,6 +3,7 @@ package dispute
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // Raise disputes the steps that break a guard or a field rule, and reports a started task that a lost completion
-// has withdrawn. Either causes mail to the owner, so a stranger's thread has to wait.
+// has withdrawn, and a holder whom mail does not reach. Each causes mail to the owner, so a stranger's thread has to wait.
 func Raise(tx *home.Tx, t *patterns.Thread) {
 	me := tx.AddressIn(t)
 	if me == "" || t.Newer() || t.State() == patterns.Cancelled || !tx.Engaged(t) {
@@ -30,6 +31,11 @@ func Raise(tx *home.Tx, t *patterns.Thread) {
 		tx.SetAudited(t.ID(), step)
 		if broken := t.Audit(step, tx.Values(t.ID())).Broken; broken != "" {
 			raise(patterns.FailureDispute, step, broken)
+		}
+	}
+	for _, link := range tx.Links(t.ID()) {
+		if link.Bounced {
+			Undeliverable(tx, t, link.Peer)
 		}
 	}
 	for _, task := range tx.TasksOf(t.ID()) {
@@ -55,4 +61,22 @@ func lostArrival(t *patterns.Thread, arrivals []string) string {
 		}
 	}
 	return ""
+}
+
+// Undeliverable raises that failure about the tasks of someone whom mail does not reach.
+func Undeliverable(tx *home.Tx, t *patterns.Thread, holder string) {
+	for _, task := range t.Tasks() {
+		if task.Holder == holder && !task.Pool && !task.Choice && !tx.Mine(holder) {
+			About(tx, t, task.ID, patterns.FailureUndeliverable, fmt.Sprintf("mail does not reach %s, who has %q", holder, task.Title))
+		}
+	}
+}
+
+// About raises a failure about a task that stays open, once for each of its holders.
+func About(tx *home.Tx, t *patterns.Thread, task, failure, reason string) {
+	step, err := t.Draft(patterns.Step{Kind: patterns.KindRaise, By: tx.AddressIn(t), Task: task, Failure: failure, Reason: reason})
+	if err == nil && !t.Raised(failure, task) {
+		_, err = tx.Record(step, nil)
+		tx.Fail(err)
+	}
 }

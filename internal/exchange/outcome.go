@@ -104,7 +104,8 @@ func bounce(tx *home.Tx, letter store.Letter, why string) {
 	eachLink(tx, letter, func(link *store.Link) {
 		link.Bounced, link.ResendAt = true, time.Time{}
 		link.Trouble = fmt.Sprintf("%s. Once that is put right: lwe resend %s. If the address is wrong, the "+
-			"owner has to cancel the thread and start it again", why, home.Short(link.Thread))
+			"owner corrects it with: lwe reassign %[2]s --role ROLE=ADDRESS", why, home.Short(link.Thread))
+		tx.Touch(link.Thread)
 		tx.Notify(store.Notice{
 			Once: "bounce " + letter.ID + link.Thread, Thread: link.Thread, Problem: true,
 			Text: fmt.Sprintf("The mail to %s was not delivered: %s.", link.Peer, link.Trouble),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/cover"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/library"
@@ -49,7 +50,7 @@ func gather(tx *home.Tx, w waiting, limit int64) (*packing, error) {
 	p := &packing{
 		pair: w.pair, signer: signer, limit: limit, room: limit, contents: map[string]store.Content{},
 		keys: map[store.Signer]bool{}, letterItems: map[string][]string{},
-		manifest: docpkg.Manifest{From: w.pair.Sender, To: w.pair.Peer, Date: tx.Now},
+		manifest: docpkg.Manifest{From: w.pair.Sender, To: w.pair.Peer, Date: tx.Now, Away: cover.Of(tx, w.pair.Sender)},
 		mail:     noteMail(w.pair, tx.Now),
 	}
 	p.addKey(tx, store.Signer{Address: w.pair.Sender, Fingerprint: signer.Public().Fingerprint()})
@@ -100,15 +101,15 @@ func (p *packing) address(tx *home.Tx, key store.Key) error {
 	return err
 }
 
-// askedTasks returns the peer's open tasks that a queued step of the sender's opens or arrives at.
+// askedTasks returns the peer's open tasks that a queued step of the sender's opens, arrives at or passes on.
 func askedTasks(t *patterns.Thread, link store.Link, items []store.Item) []patterns.Task {
+	queued := func(step, by string) bool {
+		return by == link.Sender && slices.ContainsFunc(items, func(i store.Item) bool { return i.Hash == step && i.State == store.Queued })
+	}
 	return slices.DeleteFunc(t.Tasks(), func(task patterns.Task) bool {
 		return link.Peer == link.Sender || task.Holder != link.Peer ||
-			!slices.ContainsFunc(task.Arrivals, func(a patterns.Arrival) bool {
-				return a.By == link.Sender && slices.ContainsFunc(items, func(i store.Item) bool {
-					return i.Hash == a.Step && i.State == store.Queued
-				})
-			})
+			!slices.ContainsFunc(task.Arrivals, func(a patterns.Arrival) bool { return queued(a.Step, a.By) }) &&
+				(task.Via == "" || !queued(task.Via, t.Event(task.Via).By))
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/cover"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/library"
@@ -58,6 +59,9 @@ func take(tx *home.Tx, p *Parcel, from Source, repeat bool) bool {
 	}
 	if k.answer && len(p.Threads) == 0 {
 		askAgain(tx, p.From)
+	}
+	if k.authentic && !k.device {
+		cover.Take(tx, p.From, p.Away, p.Date)
 	}
 	for _, published := range p.paths {
 		k.takePath(published, repeat)

@@ -203,8 +203,8 @@ func ask(tx *home.Tx, want store.Want, source string) {
 func reportUnanswered(tx *home.Tx, want store.Want) {
 	source := want.Sources[0]
 	text := fmt.Sprintf("Something that this thread needs has not come from %s, though LWE has asked many times. "+
-		"Ask them to run LWE, then: lwe resend %s. If it was lost with a device of theirs, the owner has to "+
-		"cancel the thread and start it again.", source, home.Short(want.Thread))
+		"Ask them to run LWE, then: lwe resend %s. If it was lost with a device of theirs, the owner can "+
+		"reopen their activity.", source, home.Short(want.Thread))
 	tx.Notify(store.Notice{Once: "unanswered " + want.Thread + source, Thread: want.Thread, Problem: true, Text: text})
 }
 

@@ -26,8 +26,8 @@ func hindrance(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patte
 	if (task.Short || task.Subflow && task.Service+task.Merge == "") && tx.Engaged(t) {
 		return "" // no script runs, and the route is the path's own
 	}
-	// The starter supplied the services, whoever the path makes the owner.
-	people := []string{t.Starter(), t.Owner()}
+	// The starter, or an amendment, supplied the services, whoever the path makes the owner.
+	people := append(t.Authors(), t.Owner())
 	for _, arrival := range task.Arrivals {
 		people = append(people, arrival.By)
 	}

@@ -107,45 +107,6 @@ func holders(open []lwe.OpenTask) string {
 	return strings.Join(addresses, ", ")
 }
 
-func (a *app) resume() *cobra.Command {
-	return a.ownersControl((*lwe.Engine).Resume, &cobra.Command{
-		Use:   "resume THREAD",
-		Short: "Let a failed thread of yours go on",
-		Long: `Lets a thread go on despite its failures so far. Only its owner can, and the
-history shows it.`,
-		Example: `  lwe resume 7QX2 --reason "Checked the amount with Bob"`,
-	})
-}
-
-func (a *app) cancel() *cobra.Command {
-	return a.ownersControl((*lwe.Engine).Cancel, &cobra.Command{
-		Use:   "cancel THREAD",
-		Short: "End a thread of yours",
-		Long: `Ends a thread for good and withdraws its open tasks. Only its owner can, and
-the history shows it.`,
-		Example: `  lwe cancel 7QX2 --reason "No longer needed"`,
-	})
-}
-
-func (a *app) ownersControl(do func(e *lwe.Engine, thread, reason string) error, c *cobra.Command) *cobra.Command {
-	var reason string
-	c.Args = asInUse
-	c.RunE = a.atHome(func(ctx context.Context, args []string) error {
-		before, err := a.engine.Status(args[0]) // A task's id stands for its thread only while the task is open.
-		if err != nil {
-			return err
-		}
-		if err := do(a.engine, before.ID, reason); err != nil {
-			return err
-		}
-		return a.sendAndReview(ctx, before.ID, func(status lwe.Status) {
-			a.out.Line("Thread %s is now %s.", status.ID, status.State)
-		})
-	})
-	c.Flags().StringVar(&reason, "reason", "", "a `TEXT` that every participant can read")
-	return c
-}
-
 // sendAndReview tries to send, and shows how the thread then stands.
 func (a *app) sendAndReview(ctx context.Context, thread string, text func(lwe.Status)) error {
 	sent := a.send(ctx)
