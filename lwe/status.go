@@ -80,7 +80,7 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 			step.Comment = home.DecodeValue(comment).String()
 		}
 	}
-	step.Marks = steeringMarks(event)
+	step.Marks, step.Amends = steeringMarks(event), t.Amendment(event.ID)
 	key, _ := tx.Key(event.By, event.Key)
 	audit := t.Audit(event.ID, tx.Values(t.ID()))
 	disputed := t.Raised(patterns.FailureDispute, event.ID)

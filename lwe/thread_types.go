@@ -100,11 +100,13 @@ type Step struct {
 	Witness  string `json:"witness,omitempty"`
 	DKIM     string `json:"dkim,omitempty"`
 	Evidence bool   `json:"evidence,omitempty"`
+	// Amends says what an amendment changed in the path.
+	Amends []string `json:"amends,omitempty"`
 	// Since holds what changed after a decision was made.
 	Since []Change `json:"since,omitempty"`
 }
 
-// Failure is something that went wrong and waits for the owner to resume or cancel the thread.
+// Failure is something that went wrong and waits for the owner; see [Controls.Choices].
 type Failure struct {
 	Name   string `json:"name"`
 	By     string `json:"by,omitempty"`

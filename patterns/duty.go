@@ -272,7 +272,7 @@ func (d *duties) announce(steps ...*node) {
 func (d *duties) list() []Duty {
 	var list []Duty
 	for _, person := range slices.Sorted(maps.Keys(d.to)) {
-		if person == d.from || person == "" {
+		if person == d.from || person == "" || d.unreachable(person) {
 			continue
 		}
 		owed, listed := d.to[person], Duty{To: person}

@@ -93,3 +93,17 @@ func (d *duties) relayRecall(recall *node) {
 		}
 	}
 }
+
+// unreachable reports whether mail to the person has come back, and nothing since says that more would get through:
+// no step of theirs, and no task but those that the failure is about.
+func (d *duties) unreachable(person string) bool {
+	c, t := d.present, d.thread
+	raised := slices.DeleteFunc(slices.Clone(t.failures), func(n *node) bool {
+		return n.subject == nil || n.step.Failure != FailureUndeliverable || t.cutOf(n.ancestry).tenure(n.subject).holder != person ||
+			slices.ContainsFunc(t.nodes, func(other *node) bool { return other.step.By == person && !n.knows(other) })
+	})
+	return len(raised) > 0 && person != t.owner && !slices.ContainsFunc(c.open(), func(open *task) bool {
+		return slices.Contains(c.holders(open), person) &&
+			!slices.ContainsFunc(raised, func(n *node) bool { return n.subject == open && c.unhandled(n, FailureUndeliverable) })
+	})
+}

@@ -55,6 +55,9 @@ func (c *cut) refusal(recall *node) string {
 			return fmt.Sprintf("%s has started on %q", n.actor(), n.subject.title())
 		}
 	}
+	if !c.thread.byID[recall.step.About].redoable() {
+		return "an amendment has removed that activity"
+	}
 	return c.workLeft(c.thread.byID[recall.step.About])
 }
 

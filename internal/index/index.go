@@ -53,21 +53,8 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 			withdraw(tx, t, line)
 		}
 	}
-	for _, lost := range t.Overtaken(tx.Addresses()) {
-		tx.Notify(store.Notice{Once: "overtaken " + lost.Step, Thread: t.ID(), Text: fmt.Sprintf(
-			"Your completion of %q does not count, because %s closed the same task. It stays in the history.", lost.Title, lost.By)})
-	}
 	tellTidings(tx, t)
-	for _, failure := range t.Failures() {
-		remedy := "The owner, " + t.Owner() + ", decides how it goes on."
-		if tx.Mine(t.Owner()) {
-			remedy = fmt.Sprintf("Decide with lwe resume %s or lwe cancel %[1]s.", home.Short(t.ID()))
-		}
-		tx.Notify(store.Notice{
-			Once: "failure " + failure.Name + failure.About, Thread: t.ID(), Problem: true,
-			Text: fmt.Sprintf("The thread has failed (%s): %s. %s", failure.Name, failure.Reason, remedy),
-		})
-	}
+	tellNews(tx, t, summary)
 	schedulePurge(tx, t, summary)
 }
 

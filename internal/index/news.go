@@ -85,8 +85,8 @@ func ending(history []patterns.Event, summary store.Summary) (patterns.Event, st
 
 func tellFailures(tx *home.Tx, t *patterns.Thread) {
 	for _, failure := range t.Failures() {
-		if failure.Catalogued {
-			continue // its recovery tree is about to open
+		if failure.Catalogued && (!tx.Mine(t.Owner()) || recovers(tx, t)) {
+			continue
 		}
 		remedy := "The owner, " + t.Owner() + ", decides how it goes on."
 		if tx.Mine(t.Owner()) {
@@ -98,4 +98,13 @@ func tellFailures(tx *home.Tx, t *patterns.Thread) {
 				"The thread has failed (%s): %s. %s", failure.Name, cmp.Or(failure.Reason, "reported by "+failure.By), remedy)})
 		}
 	}
+}
+
+// recovers reports whether the owner's client is about to open a recovery tree. It cannot where the tree needs a role
+// that nobody has yet, or values that have not arrived.
+func recovers(tx *home.Tx, t *patterns.Thread) bool {
+	_, found, _ := t.Chore(patterns.Clerk{
+		Person: t.Owner(), Now: tx.Now, Values: tx.Values(t.ID()), Automatic: true, Informed: true, Started: func(string) bool { return false },
+	})
+	return found
 }

@@ -25,13 +25,25 @@ your tasks will do too.`,
 			if err != nil {
 				return err
 			}
-			a.show(status, func() {
+			controls, err := a.engine.Controls(status.ID)
+			if err != nil {
+				return err
+			}
+			type shown struct {
+				lwe.Status
+				Choices []lwe.Choice `json:"choices,omitempty"`
+			}
+			a.show(shown{status, controls.Choices}, func() {
 				a.printStatus(status)
 				a.printDeliveries(status.Deliveries)
 				a.out.Section("Signals that you may raise", signalCommands(status))
-				if len(status.Failures) > 0 && status.Owned {
-					a.out.Section("Next", []string{"lwe resume " + status.ID, "lwe cancel " + status.ID})
+				if len(controls.Recalling) > 0 {
+					a.out.Section("Your recall waits for", controls.Recalling)
 				}
+				if len(controls.Conflicts) > 0 {
+					a.out.Section("Done twice", []string{"lwe conflicts " + status.ID})
+				}
+				a.out.Section("Your choices", choiceCommands(status.ID, controls.Choices))
 			})
 			return nil
 		}),
@@ -92,6 +104,9 @@ func historyTable(steps []lwe.Step) *screen.Table {
 		}
 		if len(step.Wrote) > 0 && step.Kind == patterns.KindComplete {
 			table.Below(screen.Clean("Changed: " + strings.Join(step.Wrote, ", ")))
+		}
+		for _, line := range step.Amends {
+			table.Below(screen.Clean(line))
 		}
 		for _, change := range step.Since {
 			table.Below(screen.Clean(fmt.Sprintf("Afterwards %s changed %s:", change.By, change.Part)))
