@@ -40,6 +40,7 @@ func TestARefusalAndABounceReachThePersonAndTheOwner(t *testing.T) {
 			deliveryIs(t, bob, thread, ann.Address, lwe.Delivered)
 			same(t, bob.Status(thread).Delivery, lwe.Bounced)
 			textHas(t, ann.IsTold("bob@example.org reports").Text, director, "User unknown")
+			ann.IsTold("The thread has failed (undeliverable)")
 			textHas(t, failedChecks(bob.Engine.Doctor(t.Context())), "Mail to "+director)
 			o.Shift(30 * 24 * time.Hour)
 			same(t, bob.Sync().Sent, 0)
@@ -78,6 +79,7 @@ func TestA450IsTriedAgainAndToldAndAtLastGivenUp(t *testing.T) {
 	}
 	bob.IsTold("was not delivered")
 	ann.IsTold("450 4.2.0")
+	ann.IsTold("The thread has failed (undeliverable)")
 	deliveryIs(t, bob, thread, director, lwe.Bounced)
 }
 

@@ -92,7 +92,7 @@ func TestOnlyTheOwnerResumesOrCancelsADisputedThread(t *testing.T) {
 		d.bob.sends(d.dee, d.quote("987", "9870", 3, taskFor("pay", d.dee)))
 		d.o.Settle()
 		d.dee.IsTold("The owner, ann@example.org, decides")
-		d.ann.IsTold("Decide with lwe resume")
+		d.ann.IsTold("See your choices")
 		failsSaying(t, d.dee.Engine.Resume(d.thread, ""), "only the owner")
 		return d
 	}

@@ -85,8 +85,9 @@ func TestAServiceThatFailsCostsOnlyItsOwnRun(t *testing.T) {
 		if !strings.Contains(task.Note, threads[task.Thread]) || task.State != lwe.Ready {
 			t.Errorf("the task is %s and says %q, want %q", task.State, task.Note, threads[task.Thread])
 		}
-		robot.Knows(task.Thread, "running", "enter")
+		robot.Knows(task.Thread, "failed", "enter")
 	}
+	ann.IsTold("The thread has failed (service)")
 	robot.IsTold("its service failed")
 	same(t, robot.Sync().Ran, 0)
 }
