@@ -75,6 +75,8 @@ func (d *device) followNote(task lwe.Task) {
 		})
 	case strings.Contains(task.Note, "lwe agent --automatic"), slices.Contains(d.unnumbered, task.ID):
 		d.takeOver()
+	case strings.Contains(task.Note, "lost with a device"):
+		d.giveUp(lwe.Notice{Thread: task.Thread})
 	case strings.Contains(task.Note, "lwe intermediary add"):
 		d.addAgency()
 	}
