@@ -35,6 +35,8 @@ type Manifest struct {
 	Threads []Section `json:"threads,omitempty"`
 	// Away is set while the sender is, or is going to be.
 	Away *Away `json:"away,omitempty"`
+	// Face is set where the sender gives or withdraws their facial data.
+	Face *Face `json:"face,omitempty"`
 	// Device is set in the packages that a person's devices file for each other.
 	Device *Device `json:"device,omitempty"`
 }
@@ -44,6 +46,11 @@ type Away struct {
 	Cover string    `json:"cover"`
 	From  time.Time `json:"from"`
 	Until time.Time `json:"until"`
+}
+
+// Face is the sender's facial data file. Without Data it asks the recipient to delete theirs.
+type Face struct {
+	Data []byte `json:"data,omitempty"`
 }
 
 // AddressKey is the claim that an address uses a key.
