@@ -59,6 +59,7 @@ type Signal struct {
 // Status is what this client knows of a thread.
 type Status struct {
 	Thread
+	Protected
 	Origin Origin `json:"origin"`
 	// History holds the completions that count, causes first. Steps holds every valid step, those included.
 	History []Step `json:"history"`
