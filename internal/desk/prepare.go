@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/faces"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/merge"
 	"example.org/lwe/internal/store"
@@ -53,6 +54,9 @@ func loadSources(tx *home.Tx, job *Job) (*sources, error) {
 // prepare makes the work of a task that has not started: it joins what branches changed, and runs the services.
 // Nothing is stored but the serial numbers that it gives.
 func (d *Desk) prepare(ctx context.Context, job *Job) error {
+	if err := faces.Admit(ctx, d.home, job.Line.Thread, job.Task, job.Sheet.Needs()); err != nil {
+		return err
+	}
 	src, err := home.Read(d.home, func(tx *home.Tx) (*sources, error) { return loadSources(tx, job) })
 	if err != nil {
 		return err
