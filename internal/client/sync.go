@@ -175,6 +175,9 @@ func (r *rounding) work(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := exchange.LockFiles(ctx, r.Home); err != nil {
+		return err
+	}
 	if err := r.Desk.Tidy(); err != nil || !fetched {
 		return err
 	}

@@ -95,14 +95,14 @@ func (r Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later tim
 	return nil, nil, later
 }
 
-// sendable leaves out whatever concerns a confidential thread, while the peer's key is unknown.
+// sendable leaves out facial data and whatever concerns a confidential thread, while the peer's key is unknown.
 func sendable(tx *home.Tx, w waiting) waiting {
 	if _, known := tx.PinnedKey(w.pair.Peer); known {
 		return w
 	}
 	held := func(thread string) bool { return thread != "" && withheld(tx, tx.Thread(thread), w.pair.Peer) }
 	w.links = slices.DeleteFunc(w.links, func(l store.Link) bool { return held(l.Thread) })
-	w.notes = slices.DeleteFunc(w.notes, func(n store.Note) bool { return held(n.Thread) })
+	w.notes = slices.DeleteFunc(w.notes, func(n store.Note) bool { return held(n.Thread) || n.Kind == store.NoteFace })
 	return w
 }
 

@@ -33,6 +33,7 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 	for _, link := range tx.Links(t.ID()) {
 		confirmSeen(tx, t, link)
 	}
+	followWaivers(tx, t)
 	planWants(tx, t)
 }
 
@@ -78,6 +79,9 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 
 // queue enters items in a link's ledger.
 func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item, urgent bool) {
+	if items = holdBack(tx, t, pair, items); len(items) == 0 {
+		return
+	}
 	link := tx.Link(t.ID(), pair.Peer)
 	link.Sender, link.Resends = pair.Sender, 0
 	state := store.Queued

@@ -94,6 +94,9 @@ func taskMail(tx *home.Tx, t *patterns.Thread, link store.Link, tasks []patterns
 		fmt.Fprintf(&text, "\nYou can decide in LWE between: %s. A reply to this mail decides nothing.\n",
 			strings.Join(task.Outcomes, ", "))
 	}
+	if t.Protection(task.ID, link.Peer).Protected {
+		text.WriteString("\nIts files are protected: they open only in LWE on your own computer, after it has checked your face.\n")
+	}
 	if link.Resends > 0 {
 		text.WriteString("\nThis is a repeat, because your LWE has not confirmed the first mail.\n")
 	}

@@ -54,7 +54,7 @@ func Components(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patt
 // none of them could bring is left out, since a later one may replace it.
 func Lacking(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patterns.Sheet) []patterns.Need {
 	return slices.DeleteFunc(sheet.Needs(), func(need patterns.Need) bool {
-		return need.Via == "" && !task.Ready && !task.Short || tx.Holds(t.ID(), need.Version)
+		return need.Via == "" && !task.Ready && !task.Short || tx.Holds(t.ID(), need.Version) || hereLocked(tx, t, task, need.Version)
 	})
 }
 
