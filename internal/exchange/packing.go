@@ -6,6 +6,7 @@ import (
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/cover"
+	"example.org/lwe/internal/faces"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/library"
@@ -284,6 +285,8 @@ func (p *packing) addNote(tx *home.Tx, note store.Note, asking bool) {
 		if !p.addPath(tx, note, asking) {
 			return
 		}
+	case store.NoteFace:
+		p.manifest.Face = faces.Shared(tx, p.pair)
 	case store.NoteHello:
 		if p.manifest.Device != nil {
 			p.addContacts(tx)

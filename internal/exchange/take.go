@@ -8,6 +8,7 @@ import (
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/cover"
+	"example.org/lwe/internal/faces"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/library"
@@ -53,6 +54,9 @@ func take(tx *home.Tx, p *Parcel, from Source, repeat bool) bool {
 	}
 	if k.answer && p.Challenge != "" {
 		k.tell("", store.NoteAnswer, p.Challenge)
+	}
+	if k.authentic && !k.device && p.Face != nil {
+		faces.Receive(tx, p.From, p.Date, p.Face)
 	}
 	if k.answer && p.Invitation {
 		k.tell("", store.NoteHello, "")

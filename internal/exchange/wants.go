@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/faces"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
@@ -80,7 +81,9 @@ func (w *wantList) addParts() {
 	for _, me := range t.Supervisors() {
 		if tx.Mine(me) {
 			for _, v := range t.Versions(me) {
-				w.addPart(v, noteInFlight, v.By)
+				if !faces.OnlyLocked(tx, t, v) {
+					w.addPart(v, noteInFlight, v.By)
+				}
 			}
 		}
 	}
@@ -121,7 +124,7 @@ func (w *wantList) addApproved(holder string, causes []string) {
 	outdated := w.t.Outdated()
 	for _, cause := range causes {
 		for _, change := range outdated[cause] {
-			if change.Old.Hash != "" && w.t.MayRead(holder, change.Old) {
+			if change.Old.Hash != "" && !faces.OnlyLocked(w.tx, w.t, change.Old) && w.t.MayRead(holder, change.Old) {
 				w.addPart(change.Old, 0, change.New.By, change.Old.By)
 			}
 		}
@@ -234,7 +237,7 @@ func grant(tx *home.Tx, t *patterns.Thread, pair store.Pair, wants []docpkg.Want
 		if item, listed := tx.Item(t.ID(), pair.Peer, want.Hash); listed && item.State < store.Sent {
 			continue
 		}
-		if _, isPart := readable[want.Hash]; isPart {
+		if _, isPart := readable[want.Hash]; isPart || sentLocked(tx, t.ID(), pair.Peer, want.Hash) {
 			items = append(items, store.Item{Hash: want.Hash, Part: true, Have: want.Have})
 		} else if t.Valid(want.Hash) {
 			// Whoever lacks a step that they were thought to have may lack its ancestors too.
