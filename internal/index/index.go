@@ -211,6 +211,7 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 		line.Automatic = line.Note == ""
 	}
 	describeServices(tx, t, task, sheet, &line)
+	noteProtection(tx, t, task, sheet, &line)
 	for _, change := range sheet.Changed() {
 		tx.Notify(store.Notice{Once: "changed " + task.ID + change.New.Step + change.New.Part, Thread: t.ID(), Text: fmt.Sprintf(
 			"%s has changed %s, which you read in %q. Your copy is as it was; the task shows the difference.",
