@@ -182,6 +182,9 @@ func (a *activity) showFooter() {
 }
 
 func (a *activity) begin() {
+	if a.checksFace() {
+		return
+	}
 	a.starting = true
 	a.start.Disable()
 	d, ctx := a.desk, a.attended(a.desk.ctx)

@@ -13,11 +13,11 @@ import (
 // showStanding says what is special about the way in which the person holds the task.
 func (a *activity) showStanding() {
 	t := a.task
-	a.standing.Show([]any{t.Task, t.AskedBy}, func() kit.Object {
+	a.standing.Show([]any{t.Guard, t.Task, t.AskedBy}, func() kit.Object {
 		asked := fmt.Sprintf(lang.L("%s asks you before going on with their own task. "+
 			"The document goes back to them after you, and after anyone else whom they have asked."), t.AskedBy)
 		return kit.Column(8, when(t.State == lwe.Blocked && t.Job == "", kit.Banner(look.Neutral, advice(t.Note))),
-			when(t.AskedBy != "", kit.Banner(look.Accent, asked)), a.pool(), a.contractor())
+			when(t.AskedBy != "", kit.Banner(look.Accent, asked)), a.guard(), a.pool(), a.contractor())
 	})
 }
 

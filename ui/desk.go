@@ -60,6 +60,7 @@ const (
 	settingsPage
 	newThreadPage
 	quickRoutePage
+	facesPage
 )
 
 // desk is the window of someone who has logged in: the sidebar, a page and the status line.
@@ -106,6 +107,7 @@ func newDesk(a *App, person Person, accounts []lwe.Account) *desk {
 		noticesPage: newNotices(d), settingsPage: newSettings(d), newThreadPage: d.newThread,
 	}
 	d.pages[quickRoutePage] = newQuickRoute(d)
+	d.pages[facesPage] = newFaces(d)
 	d.sidebar = newSidebar(d)
 	d.object = kit.Panes(0, kit.Wide(204, d.sidebar.object), kit.Rule(), kit.Grow(kit.Column(0,
 		kit.Grow(d.body.Box), kit.Rule(), kit.Inset(1, 8, 1, 16, kit.Fill(look.Sidebar), d.status.Box))))

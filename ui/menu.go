@@ -37,6 +37,7 @@ func (a *App) menu() *fyne.MainMenu {
 			item(lang.L("Open a .lwe or .eml file…"), fyne.KeyO, atDesk(func(d *desk) {
 				a.chooseFile(d.receive, ".lwe", ".eml")
 			})),
+			item(lang.L("Faces and protected files"), "", atDesk(func(d *desk) { d.show(facesPage) })),
 			item(lang.L("Verify a record…"), "", func() { a.chooseFile(a.verify) }),
 			fyne.NewMenuItemSeparator(),
 			item(lang.L("Sync now"), fyne.KeyR, atDesk(func(d *desk) { d.engine.Wake() }))),

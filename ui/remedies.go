@@ -9,7 +9,7 @@ import (
 )
 
 // command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
-var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|restore|import FILE|add \S+ URL|add|--allow-[a-z]+ [a-z]+|--tools on|--[a-z]+|` +
+var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|share|waive|unlock|ask|delete|enroll|restore|import FILE|add \S+ URL|add FACEFILE|--reason TEXT|add|--allow-[a-z]+ [a-z]+|--tools on|--[a-z]+|` +
 	`"[^"]*"|\S*@\S*\w|[0-9A-Z]{4,}\b))*`)
 
 var option = regexp.MustCompile(`, as in --role \S+|--ca FILE|with --user\b|with --ca$`)
@@ -42,7 +42,7 @@ func advice(text string) string {
 		return ""
 	})
 	return sentence(command.ReplaceAllStringFunc(text, func(found string) string {
-		return cmp.Or(placeOf(command.FindStringSubmatch(found)[1]), found)
+		return cmp.Or(facePlace(found), placeOf(command.FindStringSubmatch(found)[1]), found)
 	}))
 }
 
@@ -50,6 +50,8 @@ func placeOf(verb string) string {
 	switch verb {
 	case "contacts", "trust":
 		return lang.L("the Contacts page")
+	case "face":
+		return lang.L("Settings > Faces and protected files")
 	case "library":
 		return lang.L("the Paths page")
 	case "notices":

@@ -43,6 +43,8 @@ func newSettings(d *desk) *settings {
 				button(lang.L("Restore…"), s.restore)),
 			setting(lang.L("Change"), lang.L("Make a new key. Your contacts are told, and running threads go on."),
 				button(lang.L("Change…"), s.changeKey))),
+		kit.Section(lang.L("Your face"), nil, setting(lang.L("Faces and protected files"),
+			lang.L("Register your face, share it, and protect or open single files."), button(lang.L("Manage"), func() { d.show(facesPage) }))),
 		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box, s.intakes.Box),
 		browsers.object,
 		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),

@@ -50,8 +50,8 @@ func (v *threadView) loaded(s lwe.Status, err error) {
 	d := v.desk
 	v.name = fmt.Sprintf("%s (%s)", s.Title, threadStatus(s.Thread).Text)
 	bounced := filter(s.Deliveries, func(m lwe.Delivery) bool { return m.State == lwe.Bounced })
-	v.head.Show([]any{s.Thread, s.Origin, s.Warnings, s.Failures, s.SetAside, bounced}, func() kit.Object {
-		return kit.Column(14, v.heading(s), warnings(s.Warnings), v.failures(s), v.setAside(s.SetAside),
+	v.head.Show([]any{s.Thread, s.Origin, s.Warnings, s.Failures, s.Protected, s.SetAside, bounced}, func() kit.Object {
+		return kit.Column(14, v.heading(s), warnings(s.Warnings), v.protection(s), v.failures(s), v.setAside(s.SetAside),
 			kit.Each(8, bounced, v.bounce))
 	})
 	replies := filter(d.replies, func(r lwe.Reply) bool { return r.Thread == s.ID })
