@@ -26,6 +26,7 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 		Timers:     timersOf(tx, t, t.Tasks()...),
 		Deliveries: each(progress, func(p store.Progress) Delivery { return describeDelivery(tx, p) }),
 	}
+	status.Deliveries = append(status.Deliveries, letterDeliveries(tx, t.ID())...)
 	for _, file := range overview.Files() {
 		if part, held := tx.Held(t.ID(), file.Versions[0]); held {
 			status.Files = append(status.Files, File{Name: file.Name, Size: part.Content.Size})
@@ -74,6 +75,9 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 		Since:   describeChanges(tx, t, outdated),
 	}
 	for _, v := range event.Writes {
+		if v.Part == patterns.EvidencePart {
+			continue
+		}
 		if v.Part != patterns.CommentPart {
 			step.Wrote = append(step.Wrote, t.Path().PartLabel(v.Part))
 		} else if comment := readable(tx, t, v); comment.Sum != "" {
@@ -81,6 +85,7 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 		}
 	}
 	step.Marks, step.Amends = steeringMarks(event), t.Amendment(event.ID)
+	markWitnessed(tx, t, event, &step)
 	key, _ := tx.Key(event.By, event.Key)
 	audit := t.Audit(event.ID, tx.Values(t.ID()))
 	disputed := t.Raised(patterns.FailureDispute, event.ID)
@@ -149,7 +154,7 @@ func describeAct(event patterns.Event) string {
 }
 
 func threadWarnings(tx *home.Tx, t *patterns.Thread) []string {
-	var warnings []string
+	warnings := guestWarnings(t.Path())
 	held := tx.HeldSteps(t.ID())
 	for _, step := range held {
 		warning := fmt.Sprintf(

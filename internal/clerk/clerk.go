@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.org/lwe/internal/cover"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
@@ -34,6 +35,7 @@ func next(
 	for _, me := range tx.Addresses() {
 		step, found, at := t.Chore(patterns.Clerk{
 			Person: me, Now: tx.Now, Values: tx.Values(t.ID()), Automatic: automatic, Informed: informed,
+			Guest: func(address string) bool { return guest.WithoutLWE(tx, address) },
 			Started: func(task string) bool {
 				_, started := tx.Work(task)
 				return started

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
@@ -21,6 +22,9 @@ func Record(tx *home.Tx, step patterns.Step, parts []store.Part) (*patterns.Thre
 	newest := t.Newest()
 	for i, letter := range t.Letters(newest, tx.Values(t.ID())) {
 		for _, to := range letter.To {
+			if letter.Reminder != nil && guest.Remind(tx, t, step.Task, to, letter.Reminder.Message) {
+				continue
+			}
 			mail := compose(tx, t, letter, to)
 			if letter.Reminder != nil && tx.Mine(to) {
 				tx.Notify(store.Notice{Once: "reminder " + newest, Thread: t.ID(), Text: "Reminder: " + reminder(*letter.Reminder)})

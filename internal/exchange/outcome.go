@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"example.org/lwe/docpkg"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/store"
 )
@@ -115,7 +117,7 @@ func bounce(tx *home.Tx, letter store.Letter, why string) {
 			tellOwner(tx, t, fmt.Sprintf("mail to %s was not delivered: %.300s", link.Peer, why))
 		}
 	})
-	if len(letter.Items) == 0 && letter.Asked {
+	if !guest.Bounced(tx, letter, why) && len(letter.Items) == 0 && letter.Asked {
 		tx.Notify(store.Notice{
 			Once: "bounce " + letter.ID, Contact: letter.Peer, Problem: true,
 			Text: fmt.Sprintf("The mail to %s was not delivered: %s.", letter.Peer, why),
@@ -134,6 +136,9 @@ func lettersIn(tx *home.Tx, report *docpkg.Bounce) []store.Letter {
 	}
 	if len(report.IDs) > 0 || report.Tag == "" {
 		return letters
+	}
+	if ticket, found := tx.Ticket(strings.TrimPrefix(report.Tag, "G-")); found {
+		return lettersIn(tx, &docpkg.Bounce{IDs: []string{ticket.Letter}})
 	}
 	for _, peer := range report.Recipients {
 		for _, letter := range tx.LettersTo(peer) {
