@@ -201,6 +201,9 @@ func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle s
 		line.State, line.Note = Waiting, "waiting for "+inBrief(owing)
 		if (task.Ready || task.Short) && !tx.Engaged(t) {
 			line.Note += "; open the task to have LWE ask for it"
+		} else if (task.Ready || task.Short) && slices.ContainsFunc(owing, tx.Mine) {
+			// There may be nobody else to ask, and then no notice of an unanswered request ever comes.
+			line.Note += "; run LWE on your other device. If it was lost with a device, the owner has to cancel the thread"
 		}
 	case task.External != "" && !task.Short:
 		describeExternal(tx, t, task, sheet, &line)
