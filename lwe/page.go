@@ -1,6 +1,7 @@
 package lwe
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ import (
 // Task returns everything that there is to show of one of the person's tasks. It counts as opening the document:
 // from then on its thread may cause mail to others than its sender.
 func (e *Engine) Task(task string) (TaskPage, error) {
-	if err := e.client.Desk.Open(task); err != nil {
+	if err := errors.Join(e.client.Desk.Open(task), e.client.Desk.Sense()); err != nil {
 		return TaskPage{}, err
 	}
 	var job *desk.Job
@@ -59,6 +60,7 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 		MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),
 		Changes: describeChanges(tx, t, sheet.Changed()), Warnings: taskWarnings(tx, t, job),
 	}
+	page.Services = describeServices(tx, job)
 	page.Announce = job.Task.Claimed || len(tx.Alarmed(store.ForChores, tx.Now)) > 0 ||
 		job.Work.Job != "" || job.Work.Serials != nil
 	page.Components = each(index.Components(tx, t, job.Task, sheet), func(c index.Component) Component {
@@ -155,8 +157,11 @@ func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
 	}
 	strangers := slices.DeleteFunc(t.Authors(), tx.Trusts)
 	if job.Task.Service+job.Task.Merge != "" && !job.Started && len(strangers) > 0 {
-		warnings = append(warnings, fmt.Sprintf(
-			"Starting runs a script from %s. It can read and change only this task's fields and files.", strings.Join(strangers, " and ")))
+		reach := "It can read and change only this task's fields and files."
+		if job.Sheet.Uses() != nil {
+			reach = "It can use this task's fields and files, and whatever else you allow it."
+		}
+		warnings = append(warnings, fmt.Sprintf("Starting runs a script from %s. %s", strings.Join(strangers, " and "), reach))
 	}
 	return warnings
 }

@@ -48,6 +48,7 @@ will do, in either case.`,
 	group("Mail", a.sync(), a.agent(), a.web(), a.notices(), a.resend(), a.openFile())
 	group("Paths", a.check(), a.library(), a.negotiate())
 	group("People and keys", a.staff(), a.trust(), a.contacts(), a.key())
+	group("Services", a.allow(), a.deny(), a.permissions(), a.device(), a.tool(), a.database(), a.service())
 	group("Contractors", a.intermediary(), a.contractor())
 	return root
 }
