@@ -70,6 +70,7 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 		part, _ := tx.Held(t.ID(), f.Versions[0])
 		return File{Name: f.Name, Size: part.Content.Size, Editable: f.Editable}
 	})
+	page.addProtection(tx, t, job)
 	events := eventsByID(t)
 	for _, v := range sheet.Comments() {
 		if text, held := tx.Values(t.ID())(v); held {

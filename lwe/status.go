@@ -32,6 +32,7 @@ func describeStatus(tx *home.Tx, t *patterns.Thread) Status {
 			status.Files = append(status.Files, File{Name: file.Name, Size: part.Content.Size})
 		}
 	}
+	status.addProtection(tx, t)
 	outdated := t.Outdated()
 	for _, event := range t.History() {
 		step := describeStep(tx, t, event, outdated[event.ID])
@@ -95,6 +96,7 @@ func describeStep(tx *home.Tx, t *patterns.Thread, event patterns.Event, outdate
 	}{
 		{event.Void, "does not count"},
 		{event.Late, "arrived late"},
+		{event.Kind == patterns.KindWaive, "no face check"},
 		{key.Confirmed == "", "unconfirmed key"},
 		{key.State == store.KeyEarlier, "earlier key"},
 		{disputed, "disputed"},
@@ -131,6 +133,10 @@ func stepTitle(event patterns.Event) string {
 		return event.Title + ": claimed"
 	case patterns.KindRelease:
 		return event.Title + ": put back into its pool"
+	case patterns.KindPlead:
+		return event.Title + ": asked to have the face check waived"
+	case patterns.KindWaive:
+		return event.Title + ": waived the face check for " + event.Holder
 	case patterns.KindGrant:
 		return event.Title + ": given its turn"
 	default:

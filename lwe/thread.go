@@ -100,6 +100,8 @@ func (e *Engine) SaveFile(thread, name string, to io.Writer) error {
 		for _, file := range tx.Thread(id).Overview(tx.Values(id), tx.Addresses()...).Files() {
 			if content := tx.Content(id, file.Versions[0]); file.Name == name && content.Sum != "" {
 				return content, nil
+			} else if err := lockedFile(tx, tx.Thread(id), file.Versions[0]); file.Name == name && err != nil {
+				return store.Content{}, err
 			}
 		}
 		return store.Content{}, fmt.Errorf("you have no file %q in that thread; list its files with: lwe status %s", name, home.Short(id))
