@@ -49,6 +49,7 @@ will do, in either case.`,
 	group("Paths", a.check(), a.library(), a.negotiate())
 	group("People and keys", a.staff(), a.trust(), a.contacts(), a.key())
 	group("Services", a.allow(), a.deny(), a.permissions(), a.device(), a.tool(), a.database(), a.service())
+	group("Faces", a.face(), a.protect(), a.unprotect())
 	group("Contractors", a.intermediary(), a.contractor())
 	return root
 }
