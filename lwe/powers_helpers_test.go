@@ -72,10 +72,10 @@ func (c *computer) Start(activity string) lwe.TaskPage {
 	return page
 }
 
-// allows allows all that a task asks for.
-func (c *computer) allows(activity string) {
+// allows allows all that the task "price" asks for.
+func (c *computer) allows() {
 	c.o.T.Helper()
-	page := c.page(activity)
+	page := c.page("price")
 	c.o.Must(c.Engine.Allow(page.ID, page.Services.Grant.Unanswered()...))
 }
 

@@ -27,7 +27,7 @@ func TestAQuotationGetsDifferentContractsInTheOfficeAndOnTheRoad(t *testing.T) {
 		thread := ann.New(path, office.Roles{"pricer": {pricer.Person}})
 		ann.Done("request", "", office.Fields{"article": "lens", "count": "4"})
 		awaitsTask(o, pricer.Person)
-		pricer.allows("price")
+		pricer.allows()
 		return thread
 	}
 

@@ -75,7 +75,7 @@ func TestAScriptGetsNoFileToolOrHostBeyondItsGrant(t *testing.T) {
 	sendsFor(o, ann, usingPath(o, `uses: {tools: [spreadsheet, pdf], converters: [pdf], databases: [stock], letters: [clerk],
     hosts: [rates.example.com, other.example.com, wiki.example.com]}`, script+`doc.result = table.concat(lines, "|")`), bob)
 	o.Must(bob.Engine.Deny(bob.Task("price").ID, "tool:pdf", "host:other.example.com"))
-	bob.allows("price")
+	bob.allows()
 	for i, said := range strings.Split(bob.Start("price").Fields.Get("result").String(), "|") {
 		if !strings.Contains(said, attempts[i][1]) {
 			t.Errorf("%s: got %q, want %q", attempts[i][0], said, attempts[i][1])
@@ -100,7 +100,7 @@ func TestAServiceOpensAWorkbookOrAdaptsItOrSaysWhatToGet(t *testing.T) {
 			c.hasProgram(tool, script)
 		}
 		sendsFor(o, ann, path, c)
-		c.allows("price")
+		c.allows()
 		return c
 	}
 	saved := filepath.Join(t.TempDir(), "saved")
@@ -137,7 +137,7 @@ func TestPermissionIsAskedOnceForAPathAndItsPublisherAndCanBeRevoked(t *testing.
 		_, err := bob.Engine.Start(t.Context(), bob.Task("price").ID)
 		same(t, errors.Is(err, lwe.ErrPermission), true)
 		textHas(t, bob.Task("price").Note, "asks for your permission")
-		bob.allows("price")
+		bob.allows()
 		o.Settle()
 		bob.Sees()
 	}
@@ -164,12 +164,27 @@ func TestPermissionIsAskedOnceForAPathAndItsPublisherAndCanBeRevoked(t *testing.
 	asksFor("[host:rates.example.com]")
 }
 
+func TestAnAmendedServiceDoesNotInheritPermission(t *testing.T) {
+	o, network := office.New(t), internet(t)
+	ann, bob := o.Person("ann"), atComputer(o, o.Person("bob"), network)
+	const keys = "uses: {hosts: [rates.example.com]}"
+	thread := sendsFor(o, ann, usingPath(o, keys, "return"), bob)
+	bob.allows()
+	_, err := ann.Engine.Amend(thread, lwe.Amendment{Path: usingPath(o, keys, fetchRate)})
+	o.Must(err)
+	o.Settle()
+	bob.IsRefused("price", lwe.Input{}, "asks for your permission")
+	same(t, len(network.Dialled()), 0)
+	bob.allows()
+	same(t, bob.Start("price").Fields.Get("result").String(), "1.1")
+}
+
 func TestATaskWaitsWhileTheNetworkIsOneThatItsContractExcludes(t *testing.T) {
 	o, network := office.New(t), internet(t)
 	ann, bob := o.Person("ann"), atComputer(o, o.Person("bob"), network)
 	inOffice := bob.Readings
 	sendsFor(o, ann, usingPath(o, "auto: true, uses: {hosts: [rates.example.com]}, profile: {values: {network: [office]}}", fetchRate), bob.travels())
-	bob.allows("price")
+	bob.allows()
 	o.Settle()
 	bob.Sees("price blocked")
 	bob.IsRefused("price", lwe.Input{}, "it waits for the office network; this device is on a public network, which is metered")
@@ -230,7 +245,7 @@ func TestServicesTalkBeforeAndAfterThePersonsWorkAndWriteALetter(t *testing.T) {
 		letters.send("clerk", "By " .. doc.result, "It is on its way.")`, "services/check.lua", `
 		if doc.result == "air" then error("nothing goes by air") end
 		person.say("Checked " .. task.stage)`), bob)
-	bob.allows("price")
+	bob.allows()
 	id := bob.Task("price").ID
 	_, err := bob.Engine.Start(t.Context(), id)
 	textHas(t, fmt.Sprint(err), `it asks "Which way?" (rail, road), and nobody is there`)

@@ -19,11 +19,24 @@ const (
 
 // Their values. Office is one too.
 const (
-	ByDocument, ByDevice, ByPerson = "document", "device", "person"
-	None, Trusted, Unmetered, Any  = "none", "trusted", "unmetered", "any"
-	Low, Normal, High              = "low", "normal", "high"
-	Encrypted, Plain               = "encrypted", "plain"
-	Once, Retry                    = "once", "retry"
+	ByDocument = "document"
+	ByDevice   = "device"
+	ByPerson   = "person"
+
+	None      = "none"
+	Trusted   = "trusted"
+	Unmetered = "unmetered"
+	Any       = "any"
+
+	Low    = "low"
+	Normal = "normal"
+	High   = "high"
+
+	Encrypted = "encrypted"
+	Plain     = "plain"
+
+	Once  = "once"
+	Retry = "retry"
 )
 
 // Networks returns the values of Network. Each admits all that those before it do.

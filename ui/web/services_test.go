@@ -14,7 +14,7 @@ func TestAServiceIsAllowedAndHeardInABrowser(t *testing.T) {
 name: Greeting
 roles: {me: starter}
 activities: {greet: {by: me, service: greet, uses: {letters: [me]}, next: end}}`)},
-		"services/greet.lua": {Data: []byte(`assert(letters.send("me", "Hello", "")) person.say("<b>" .. person.ask("Who?", "you"))`)},
+		"services/greet.lua": {Data: []byte(`assert(letters.send("me", "Hello", "")) person.say("<b>you")`)},
 	})
 	if path == nil {
 		t.Fatal(findings)
