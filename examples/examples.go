@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed budget dissertation-archive graduate-admission purchase-request
+//go:embed budget dissertation-archive graduate-admission house-purchase purchase-request
 var folders embed.FS
 
 // All returns the folder of each example, with path.yaml at its root.

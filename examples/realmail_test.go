@@ -19,3 +19,5 @@ func onPostfix(t *testing.T) func() (*office.Office, error) {
 func TestGraduateAdmissionOnRealMail(t *testing.T) { admission(t, onPostfix(t)) }
 
 func TestDissertationArchiveOnRealMail(t *testing.T) { archive(t, onPostfix(t)) }
+
+func TestHousePurchaseOnRealMail(t *testing.T) { house(t, onPostfix(t)) }

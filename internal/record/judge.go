@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -136,11 +138,15 @@ func (j *judge) describeKey(key, current store.Key) {
 func (j *judge) settled() map[string]bool {
 	settled := map[string]bool{}
 	for _, resume := range j.events {
-		if resume.Kind != patterns.KindResume {
+		// A recovery tree, or doing the step again, is an answer too.
+		if resume.Undone {
+			settled[resume.ID] = true
+		}
+		if resume.Kind != patterns.KindResume && resume.Kind != patterns.KindRecover {
 			continue
 		}
 		for _, id := range j.thread.Ancestry(resume.ID) {
-			if raise := j.byID[id]; raise.Kind == patterns.KindRaise {
+			if raise := j.byID[id]; raise.Kind == patterns.KindRaise && (resume.About == "" || resume.About == id) {
 				settled[id] = true
 				settled[raise.About] = settled[raise.About] || raise.Failure == patterns.FailureDispute
 			}
@@ -157,8 +163,12 @@ func (j *judge) steps() {
 			j.audit(event, settled[event.ID])
 			j.changedSince(event, outdated[event.ID])
 		case patterns.KindRaise:
+			if event.About == "" {
+				j.intervention(event)
+				continue
+			}
 			end := "The owner has not resumed the thread since."
-			if settled[event.ID] {
+			if settled[event.ID] || event.Failure == patterns.FailureDispute && settled[event.About] {
 				end = "The owner then resumed the thread."
 			}
 			j.remark("%s raised a %s about step %s: %q. %s",
@@ -182,7 +192,23 @@ func (j *judge) intervention(event patterns.Event) {
 	if event.Reason != "" {
 		reason = fmt.Sprintf("The reason given is %q.", event.Reason)
 	}
-	j.remark("Intervention: step %s is %q by %s. %s", home.Short(event.ID), event.Kind, who, reason)
+	var details []string
+	for _, role := range slices.Sorted(maps.Keys(event.Roles)) {
+		details = append(details, fmt.Sprintf("The role %s goes to %s.", role, strings.Join(event.Roles[role], ", ")))
+	}
+	if event.Holder != "" {
+		details = append(details, fmt.Sprintf("%s takes the place of %s.", event.Holder, cmp.Or(event.From, "the pool")))
+	}
+	if event.Back != "" {
+		details = append(details, fmt.Sprintf("It goes back to %q.", event.Back))
+	}
+	if event.Failure != "" {
+		details = append(details, fmt.Sprintf("The failure is %q.", event.Failure))
+	}
+	if changes := j.thread.Amendment(event.ID); changes != nil {
+		details = append(details, "It amends the path: "+strings.Join(changes, "; ")+".")
+	}
+	j.remark("Intervention: step %s is %q by %s. %s", home.Short(event.ID), event.Kind, who, strings.Join(append(details, reason), " "))
 }
 
 func (j *judge) audit(event patterns.Event, settled bool) {
