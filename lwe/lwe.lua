@@ -75,6 +75,21 @@ function merge.text(base, ...) end
 ---@return T
 function merge.copy(value) end
 
+---Reads the cells of an .xlsx file.
+workbook = {}
+
+---Returns the names of the sheets that are not hidden.
+---@param content string
+---@return string[]
+function workbook.sheets(content) end
+
+---Returns the rows that are not empty, each with its cells by column and its `number`. A formula is its text, with `=`.
+---@param content string
+---@param sheet string
+---@return {[integer]: string|number, number: integer}[]? rows nil if there is no such sheet
+---@return string? why
+function workbook.rows(content, sheet) end
+
 ---@alias Kind "spreadsheet"|"wordprocessor"|"presentation"|"editor"|"pdf"|"image"|string
 
 ---The person's programs, as declared under "tools" and "converters".

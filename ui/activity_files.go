@@ -85,6 +85,9 @@ func (a *activity) clash(f lwe.File) kit.Object {
 	if len(f.Clash) == 0 {
 		return nil
 	}
+	if len(f.Clashes) > 0 {
+		return a.clashes(f)
+	}
 	d := a.desk
 	var cards []kit.Object
 	for _, version := range f.Clash {
@@ -98,9 +101,7 @@ func (a *activity) clash(f lwe.File) kit.Object {
 		cards = append(cards, kit.Pad(10, 10, kit.NewPanel(look.Surface, look.Rule, 8), kit.Column(6,
 			kit.Row(6, kit.Avatar(version.By, 22), kit.Line(version.By, kit.Small)), kit.Flow(4, open, keep))))
 	}
-	return kit.Banner(look.Warn,
-		lang.L("This file was changed in more than one way. Keep one version, or edit the file yourself."),
-		kit.Grid(160, 8, cards...))
+	return kit.Banner(look.Warn, clashAdvice(f), kit.Grid(160, 8, cards...))
 }
 
 func (a *activity) remove(f lwe.File) {

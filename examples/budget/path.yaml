@@ -1,6 +1,6 @@
 name: Annual budget
 title: "Budget {year}"
-description: Five departments fill in one budget at the same time. It is merged, totalled and approved.
+description: Five departments each fill in their sheet of one workbook. It is merged, totalled and approved.
 
 roles:
   controller: starter
@@ -26,63 +26,71 @@ activities:
   draft:
     by: controller
     title: Send out the budget
-    instructions: Set the year and the ceiling, and check the lines in budget.csv. All five departments get it at once.
-    edit: [year, ceiling, files/budget.csv]
+    instructions: Set the year and the ceiling, and check the lines in budget.xlsx. Each department gets its own sheet, and no other.
+    edit: [year, ceiling, files/budget.xlsx, files/sheets]
+    split:
+      files/budget.xlsx:
+        files/sheets/Sales.xlsx: Sales
+        files/sheets/Marketing.xlsx: Marketing
+        files/sheets/Research.xlsx: Research
+        files/sheets/Operations.xlsx: Operations
+        files/sheets/Support.xlsx: Support
     next: {all: [sales, marketing, research, operations, support]}
 
   sales:
     by: sales
     title: Sales figures
-    instructions: Fill in the Sales lines of budget.csv, and enter their sum as the amount that you request.
+    instructions: Fill in Sales.xlsx, and enter its total as the amount that you request.
     due: 1w
     read: [year, ceiling]
-    edit: [requested.sales, files/budget.csv]
+    edit: [requested.sales, files/sheets/Sales.xlsx]
     next: consolidate
 
   marketing:
     by: marketing
     title: Marketing figures
-    instructions: Fill in the Marketing lines of budget.csv, and enter their sum as the amount that you request.
+    instructions: Fill in Marketing.xlsx, and enter its total as the amount that you request.
     due: 1w
     read: [year, ceiling]
-    edit: [requested.marketing, files/budget.csv]
+    edit: [requested.marketing, files/sheets/Marketing.xlsx]
     next: consolidate
 
   research:
     by: research
     title: Research figures
-    instructions: Fill in the Research lines of budget.csv, and enter their sum as the amount that you request.
+    instructions: Fill in Research.xlsx, and enter its total as the amount that you request.
     due: 1w
     read: [year, ceiling]
-    edit: [requested.research, files/budget.csv]
+    edit: [requested.research, files/sheets/Research.xlsx]
     next: consolidate
 
   operations:
     by: operations
     title: Operations figures
-    instructions: Fill in the Operations lines of budget.csv, and enter their sum as the amount that you request.
+    instructions: Fill in Operations.xlsx, and enter its total as the amount that you request.
     due: 1w
     read: [year, ceiling]
-    edit: [requested.operations, files/budget.csv]
+    edit: [requested.operations, files/sheets/Operations.xlsx]
     next: consolidate
 
   support:
     by: support
     title: Support figures
-    instructions: Fill in the Support lines of budget.csv, and enter their sum as the amount that you request.
+    instructions: Fill in Support.xlsx, and enter its total as the amount that you request.
     due: 1w
     read: [year, ceiling]
-    edit: [requested.support, files/budget.csv]
+    edit: [requested.support, files/sheets/Support.xlsx]
     next: consolidate
 
   consolidate:
     by: controller
     title: Consolidate the budget
     instructions: >
-      When all five departments have answered, Start merges their lines into one budget.csv and totals them.
+      When all five departments have answered, Start merges their sheets into budget.xlsx and totals them.
       Read summary.md, then pass the budget on to the director.
     due: 2w
     join: all
+    gather: [files/budget.xlsx]
     service: total
     edit: [total, files]
     next: approve

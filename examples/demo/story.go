@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.org/lwe/examples"
@@ -84,7 +85,7 @@ func (s *story) pastDays(ctx context.Context) {
 
 	s.at(3*day + 2*time.Hour)
 	s.figures(ctx, s.bob, "sales", "412000", "Travel is up because of the two trade fairs.",
-		"Sales,Salaries,365000", "Sales,Travel,47000")
+		365000, 47000)
 	s.microscope = s.request(ctx, s.dev, s.ann, office.Work{
 		Fields: office.Fields{
 			"item": "Microscope for the materials lab", "supplier": "Brandt Optics",
@@ -97,7 +98,7 @@ func (s *story) pastDays(ctx context.Context) {
 	})
 
 	s.at(2*day - 5*time.Hour)
-	s.figures(ctx, s.dev, "research", "538000", "", "Research,Salaries,452000", "Research,Equipment,86000")
+	s.figures(ctx, s.dev, "research", "538000", "", 452000, 86000)
 	s.headsets = s.request(ctx, s.femi, s.ann, office.Work{Fields: office.Fields{
 		"item": "Headsets for the help desk", "supplier": "Northfield Office Supplies",
 		"reason": "Four people join the help desk next month.",
@@ -105,7 +106,7 @@ func (s *story) pastDays(ctx context.Context) {
 	}})
 
 	s.at(3 * time.Hour)
-	s.figures(ctx, s.carla, "marketing", "296000", "", "Marketing,Salaries,188000", "Marketing,Campaigns,108000")
+	s.figures(ctx, s.carla, "marketing", "296000", "", 188000, 108000)
 	s.office.Ago(0)
 }
 
@@ -124,10 +125,10 @@ func (s *story) today(ctx context.Context) {
 	s.do(ctx, s.eva, s.microscope, "order", office.Work{Fields: office.Fields{"order_no": "PO-1043"}})
 
 	s.say("\nThe budget: the last two departments answer.")
-	s.figures(ctx, s.eva, "operations", "371000", "", "Operations,Salaries,214000", "Operations,Premises,157000")
-	s.figures(ctx, s.femi, "support", "243000", "", "Support,Salaries,229000", "Support,Training,14000")
+	s.figures(ctx, s.eva, "operations", "371000", "", 214000, 157000)
+	s.figures(ctx, s.femi, "support", "243000", "", 229000, 14000)
 	s.showTodo(s.ann)
-	s.showFile(ctx, s.ann, s.budget, "consolidate", "budget.csv")
+	s.say("  Each had only its own sheet. Start merges the five into budget.xlsx.")
 	s.showFile(ctx, s.ann, s.budget, "consolidate", "summary.md")
 	s.say("")
 	s.do(ctx, s.ann, s.budget, "consolidate", office.Work{})
@@ -145,9 +146,10 @@ func (s *story) request(ctx context.Context, requester, manager *office.Person, 
 }
 
 // figures fills in one department's part of the budget.
-func (s *story) figures(ctx context.Context, head *office.Person, department, sum, comment string, rows ...string) {
+func (s *story) figures(ctx context.Context, head *office.Person, department, sum, comment string, amounts ...float64) {
 	s.do(ctx, head, s.budget, department, office.Work{
-		Fields: office.Fields{"requested." + department: sum}, Comment: comment, Sheet: "budget.csv", Rows: rows,
+		Fields: office.Fields{"requested." + department: sum}, Comment: comment,
+		Sheet: strings.ToUpper(department[:1]) + department[1:], Amounts: amounts,
 	})
 }
 

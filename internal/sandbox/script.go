@@ -86,6 +86,7 @@ func (s *script) open(nodes []*node) {
 	s.state.SetGlobal("doc", s.toLua(nodes[0]))
 	s.state.SetGlobal("task", s.freeze(s.toLua(nodes[1]), "task"))
 	s.state.SetGlobal("files", s.viewFiles())
+	s.state.SetGlobal("workbook", s.workbookModule())
 	s.state.SetGlobal("merge", s.module(functions{"text": mergeText, "copy": s.mergeCopy}))
 	s.openDevice()
 	if len(s.Branches) > 0 {

@@ -1,22 +1,26 @@
--- Totals what the departments request, and writes a summary that sets each request against its lines.
+-- Totals what the departments request, and writes a summary that sets each request against its sheet.
 local departments = {"Sales", "Marketing", "Research", "Operations", "Support"}
+local budget = files.read("budget.xlsx")
 
--- Spreadsheets save with commas or semicolons, and may put quotation marks round a cell.
-local itemised = {}
-for row in (files.read("budget.csv") or ""):gmatch("[^\r\n]+") do
-  local department, cell = row:gsub('"', ""):match("^([^,;]+)[,;].*[,;]([^,;]*)$")
-  local amount = cell and tonumber(cell)
-  if amount then
-    itemised[department] = (itemised[department] or 0) + amount
+-- Says how a department's lines differ from its request. Only a spreadsheet can work out a formula.
+local function remark(department, requested)
+  local sum = 0
+  for _, row in ipairs(workbook.rows(budget, department) or {}) do
+    local line, amount = row[1], row[2]
+    if type(amount) == "number" then
+      sum = sum + amount
+    elseif amount and line ~= "Line" and line ~= "Total" then
+      return "check its total in budget.xlsx"
+    end
   end
+  return math.abs(requested - sum) < 0.005 and "" or string.format("its lines add up to %.2f", sum)
 end
 
 local summary = {"# Budget " .. doc.year, "", "| Department | Requested | Remark |", "|---|--:|---|"}
 doc.total = 0
 for _, department in ipairs(departments) do
-  local requested, lines = doc.requested[department:lower()], itemised[department] or 0
-  local remark = math.abs(requested - lines) < 0.005 and "" or string.format("its lines add up to %.2f", lines)
-  table.insert(summary, string.format("| %s | %.2f | %s |", department, requested, remark))
+  local requested = doc.requested[department:lower()]
+  table.insert(summary, string.format("| %s | %.2f | %s |", department, requested, remark(department, requested)))
   doc.total = doc.total + requested
 end
 

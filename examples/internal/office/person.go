@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
+	"example.org/lwe/internal/workbook"
 	"example.org/lwe/lwe"
 )
 
@@ -31,9 +31,9 @@ type Work struct {
 	Fields           Fields
 	// Add maps the names of new files to their text.
 	Add map[string]string
-	// Rows take the place of the rows of the CSV file Sheet that differ from them only in the last cell.
-	Sheet string
-	Rows  []string
+	// Amounts are typed into the share of a workbook that has the sheet of that name.
+	Sheet   string
+	Amounts []float64
 }
 
 // New starts a thread from the path of that name in the person's library, and returns its id.
@@ -84,28 +84,27 @@ func (p *Person) Do(ctx context.Context, thread, activity string, work Work) (lw
 		}
 	}
 	if work.Sheet != "" {
-		if err := fillIn(filepath.Join(page.Folder, work.Sheet), work.Rows); err != nil {
+		if err := fillIn(filepath.Join(page.Folder, "sheets", work.Sheet+".xlsx"), work.Sheet, work.Amounts); err != nil {
 			return lwe.Handover{}, err
 		}
 	}
 	return p.Engine.Done(ctx, page.ID, lwe.Input{Outcome: work.Outcome, Fields: work.Fields, Comment: work.Comment})
 }
 
-func fillIn(file string, rows []string) error {
-	text, err := os.ReadFile(file)
+// fillIn types amounts into a sheet's second column, from the second row down.
+func fillIn(file, sheet string, amounts []float64) error {
+	data, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	lines := strings.Split(string(text), "\n")
-	for _, row := range rows {
-		start := row[:strings.LastIndex(row, ",")+1]
-		at := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, start) })
-		if at < 0 {
-			return fmt.Errorf("%s has no row that begins %q", file, start)
-		}
-		lines[at] = row
+	cells := map[string]float64{}
+	for i, amount := range amounts {
+		cells[fmt.Sprintf("%s!B%d", sheet, i+2)] = amount
 	}
-	return os.WriteFile(file, []byte(strings.Join(lines, "\n")), 0o600)
+	if data, err = workbook.Fill(data, cells); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o600)
 }
 
 // sync also dismisses the news, as a person would who had been at their desk.

@@ -43,6 +43,7 @@ func (a *app) printPage(page lwe.TaskPage) {
 	}
 	a.out.Titled("Fields", fieldTable(page.Entries, true))
 	a.out.Titled("Files", fileTable(page.Files))
+	a.printClashes(page.Files)
 	a.out.Section("Files that you may add", addable(page.MayAdd))
 	a.out.Titled("Changed by others since", changeTable(page.Changes))
 	a.out.Titled("Comments", commentTable(page.Comments))
@@ -76,6 +77,7 @@ func fileTable(files []lwe.File) *screen.Table {
 		state := screen.Join(", ", screen.If(file.Editable, "editable"), file.Change)
 		table.Row(file.Name, screen.Size(file.Size), state)
 		table.Below(screen.Clean(file.Problem))
+		table.Below(screen.If(file.Unmerged != "", screen.Clean("It could not be merged: "+file.Unmerged)))
 		for _, version := range file.Clash {
 			table.Below(screen.Clean(fmt.Sprintf("Clash: the version of %s is %s", version.By,
 				cmp.Or(version.Path, "to remove it"))))
@@ -127,6 +129,10 @@ func nextCommands(page lwe.TaskPage) []string {
 		commands = append(commands, "lwe start "+page.ID)
 	}
 	for _, file := range page.Files {
+		if len(file.Clashes) > 0 && page.State == lwe.Started {
+			commands = append(commands, "lwe start "+page.ID+" --keep 'NAME#PLACE=ADDRESS'   (or NAME=ADDRESS, for all of that person's)")
+			break
+		}
 		if len(file.Clash) > 0 && page.State == lwe.Started {
 			commands = append(commands, "lwe start "+page.ID+" --keep NAME=ADDRESS   (or settle the clash in the file)")
 			break

@@ -98,7 +98,8 @@ func (a *app) start() *cobra.Command {
 there; lwe done takes the changes. Starting a task again keeps your edits.`,
 		Example: `  lwe start K3F9
   lwe start K3F9 --restore report.md
-  lwe start K3F9 --keep plan.xlsx=bob@example.org`,
+  lwe start K3F9 --keep plan.xlsx=bob@example.org
+  lwe start K3F9 --keep 'plan.xlsx#Sales!B2=bob@example.org'`,
 		Args: cobra.MatchAll(asInUse, func(*cobra.Command, []string) error {
 			if at := slices.IndexFunc(keep, func(k string) bool { return !strings.Contains(k, "=") }); at >= 0 {
 				return fmt.Errorf("--keep %q is not of the form NAME=ADDRESS", keep[at])
@@ -110,7 +111,7 @@ there; lwe done takes the changes. Starting a task again keeps your edits.`,
 				return a.engine.Start(ctx, args[0])
 			})
 			if err == nil && len(restore)+len(keep) > 0 {
-				page, err = a.putRight(page.ID, restore, keep)
+				page, err = a.putRight(page, restore, keep)
 			}
 			if err != nil {
 				return err
@@ -124,12 +125,13 @@ there; lwe done takes the changes. Starting a task again keeps your edits.`,
 	}
 	addAnswerFlag(command, &answers)
 	command.Flags().StringArrayVar(&restore, "restore", nil, "put the file `NAME` back as it was when the task started")
-	command.Flags().StringArrayVar(&keep, "keep", nil, "settle a clash with one person's version, as `NAME=ADDRESS`")
+	command.Flags().StringArrayVar(&keep, "keep", nil, "settle a clash with one person's version, as `NAME=ADDRESS` or NAME#PLACE=ADDRESS")
 	return command
 }
 
 // putRight restores files and settles clashes in a started task.
-func (a *app) putRight(task string, restore, keep []string) (lwe.TaskPage, error) {
+func (a *app) putRight(page lwe.TaskPage, restore, keep []string) (lwe.TaskPage, error) {
+	task := page.ID
 	for _, name := range restore {
 		kept, err := a.engine.Restore(task, name)
 		if err != nil {
@@ -138,8 +140,7 @@ func (a *app) putRight(task string, restore, keep []string) (lwe.TaskPage, error
 		a.notes.Line("Restored %s.%s", name, screen.If(kept != "", " What was there is kept as "+kept))
 	}
 	for _, choice := range keep {
-		at := strings.LastIndex(choice, "=")
-		if err := a.engine.Keep(task, choice[:at], choice[at+1:]); err != nil {
+		if err := a.keep(page, choice); err != nil {
 			return lwe.TaskPage{}, err
 		}
 	}
