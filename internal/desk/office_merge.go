@@ -139,7 +139,7 @@ func (d *Desk) choose(job *Job, file workspace.File, picks func(merge.Clash) boo
 	for again := true; again; again = next.Merging.More > 0 && slices.ContainsFunc(next.Merging.Open, picks) {
 		for _, clash := range next.Merging.Open {
 			if picks(clash) {
-				choices[clash.Place] = by
+				choices[clash.ID] = by
 			}
 		}
 		if err := d.remerge(&next); err != nil {
@@ -173,8 +173,8 @@ func (d *Desk) withOwnEdits(file workspace.File, next store.WorkFile) (store.Con
 	// Where the holder has edited the very place that they now choose for, the choice is their later word.
 	for err = d.remerge(&both); err == nil && len(both.Merging.Open) > 0; err = d.remerge(&both) {
 		for _, clash := range both.Merging.Open {
-			if both.Merging.Choices[clash.Place] = choice; clash.OptionOf(choice) < 0 {
-				both.Merging.Choices[clash.Place] = "you"
+			if both.Merging.Choices[clash.ID] = choice; clash.OptionOf(choice) < 0 {
+				both.Merging.Choices[clash.ID] = "you"
 			}
 		}
 	}

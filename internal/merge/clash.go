@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,9 @@ const Mark = "<<LWE clash:"
 // Clash is one place in a file that people changed in different ways.
 type Clash struct {
 	// Place names it for the holder, and is unique in its file.
-	Place   string   `json:"place"`
+	Place string `json:"place"`
+	// ID is what choices go by. Unlike a cell's address, it stays the same whatever else is chosen. By default it is the place.
+	ID      string   `json:"id"`
 	Was     string   `json:"was,omitempty"`
 	Options []Option `json:"options"`
 	// Marked says that the merged file shows the clash with a Mark, so that it can be settled there too.
@@ -26,7 +29,7 @@ type Option struct {
 	Text string   `json:"text"`
 }
 
-// Choices maps places to the label of the version that the holder has chosen there.
+// Choices maps the ids of clashes to the label of the version that the holder has chosen.
 type Choices map[string]string
 
 // Referee collects the clashes of one merge, and applies the holder's choices to them.
@@ -42,11 +45,10 @@ func (r *Referee) Decide(c Clash) int {
 	if r.seen == nil {
 		r.seen = map[string]int{}
 	}
+	c.ID = r.unique("id", cmp.Or(c.ID, c.Place))
 	c.Place, c.Was, c.Options = Shorten(c.Place, 120), Shorten(c.Was, shownText), slices.Clone(c.Options)
-	if r.seen[c.Place]++; r.seen[c.Place] > 1 {
-		c.Place += " (" + strconv.Itoa(r.seen[c.Place]) + ")"
-	}
-	if i := c.OptionOf(r.Choices[c.Place]); i >= 0 {
+	c.Place = r.unique("place", c.Place)
+	if i := c.OptionOf(r.Choices[c.ID]); i >= 0 {
 		return i
 	}
 	for i := range c.Options {
@@ -54,6 +56,14 @@ func (r *Referee) Decide(c Clash) int {
 	}
 	r.Open = append(r.Open, c)
 	return -1
+}
+
+func (r *Referee) unique(kind, name string) string {
+	name = readableText(name)
+	if r.seen[kind+name]++; r.seen[kind+name] > 1 {
+		return name + " (" + strconv.Itoa(r.seen[kind+name]) + ")"
+	}
+	return name
 }
 
 // OptionOf returns the index of the option that has this label, or -1.

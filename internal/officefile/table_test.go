@@ -41,7 +41,7 @@ func TestClashesInATable(t *testing.T) {
 	bob, cy := edited("10", "11", "B2,Nuts,20\n", ""), edited("10", "12", "20", "22")
 	got, clashes, err := mergeTables(stock, []string{"name"}, nil, bob, cy)
 	check(t, err)
-	if want := "[{Row Bolts: Count 10 [{[bob] 11} {[cy] 12}] true} {Row Nuts  [{[bob] Removed it} {[cy] Entered 22}] false}]"; fmt.Sprint(clashes) != want {
+	if want := "[{Row Bolts: Count Row Bolts: Count 10 [{[bob] 11} {[cy] 12}] true} {Row Nuts Row Nuts  [{[bob] Removed it} {[cy] Entered 22}] false}]"; fmt.Sprint(clashes) != want {
 		t.Error(clashes)
 	}
 	if got != edited("10", "<<LWE clash: bob has 11 | cy has 12>>", "20", "22") || !HasMarkers("stock.csv", []byte(got)) {

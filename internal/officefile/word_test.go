@@ -44,7 +44,7 @@ func TestParagraphsComeWithWhatTheyNeed(t *testing.T) {
 func TestOneParagraphChangedTwiceIsAClash(t *testing.T) {
 	versions := saved(t, report, "bob", "dan")
 	data, clashes := merged(t, report, versions, nil, "Paragraph 2")
-	if got := fmt.Sprint(clashes[0]); got != "{Paragraph 2 Sales rose in spring. [{[bob] Sales soared in spring. [By a tenth.]} {[dan] Sales stalled in spring.}] true}" {
+	if got := fmt.Sprint(clashes[0]); got != "{Paragraph 2 Paragraph 2 Sales rose in spring. [{[bob] Sales soared in spring. [By a tenth.]} {[dan] Sales stalled in spring.}] true}" {
 		t.Error(got)
 	}
 	reads(t, data, "<<LWE clash: the version from bob>>|Sales soared in spring.|<<LWE clash: the version from dan>>|Sales stalled in spring.|<<LWE")
@@ -63,6 +63,14 @@ func TestRunsThatWereOnlyCutAnewAreNoChange(t *testing.T) {
 	recut := patched(t, sample(t, report), body, "Sales rose in", `Sal</w:t></w:r><w:proofErr w:type="spellStart"/><w:r w:rsidR="00A1"><w:t>es rose in`)
 	data, _ := merged(t, report, append(saved(t, report, "dan"), version("cy", recut)), nil)
 	reads(t, data, "Sales stalled in spring.")
+}
+
+func TestWhatAnotherProgramSpellsOutIsNoChange(t *testing.T) {
+	other := patched(t, sample(t, report), "docProps/app.xml", "LibreOffice", "Another")
+	other = patched(t, other, body, "<w:rPr></w:rPr><w:t>Sales", `<w:rPr><w:rFonts w:ascii="Serif"/><w:b w:val="false"/><w:sz w:val="24"/></w:rPr><w:t>Sales`)
+	merged(t, report, append(saved(t, report, "dan"), version("cy", other)), nil)
+	larger := patched(t, other, body, `<w:b w:val="false"/><w:sz w:val="24"/>`, `<w:sz w:val="40"/>`)
+	merged(t, report, append(saved(t, report, "dan"), version("cy", larger)), nil, "Paragraph 2")
 }
 
 func TestOneCellChangedTwiceIsAClashInThatCell(t *testing.T) {

@@ -118,7 +118,7 @@ func TestClashesAreMarkedAndThenChosen(t *testing.T) {
 	const row = "Sales, row 4 of the original"
 	versions := saved(t, plan, "bob", "cy", "dan")
 	data, clashes := merged(t, plan, versions, nil, row, "Sales!B2")
-	if got := fmt.Sprint(clashes[1]); got != "{Sales!B2 100 [{[bob] 111} {[dan] 999}] true}" || !HasMarkers(plan, data) {
+	if got := fmt.Sprint(clashes[1]); got != "{Sales!B2 Sales!B2 100 [{[bob] 111} {[dan] 999}] true}" || !HasMarkers(plan, data) {
 		t.Error(got)
 	}
 	hasRows(t, data, "Sales", "Travel|<<LWE clash: bob has 111 | dan has 999>>|=B2*2")
@@ -130,6 +130,17 @@ func TestClashesAreMarkedAndThenChosen(t *testing.T) {
 	if HasMarkers(plan, data) {
 		t.Error("a marker is left")
 	}
+}
+
+func TestAChoiceStaysWithItsCellWhenARowAboveGoes(t *testing.T) {
+	const row = "Sales, row 4 of the original"
+	versions := []workbook.Version{
+		version("bob", filled(t, sample(t, plan), map[string]float64{"Sales!B4": 1, "Sales!D6": 2, "Sales!D7": 3})),
+		version("dan", filled(t, sample(t, "plan-dan.xlsx"), map[string]float64{"Sales!D5": 12, "Sales!D6": 13})),
+	}
+	_, clashes := merged(t, plan, versions, nil, row, "Sales!D6", "Sales!D7")
+	data, _ := merged(t, plan, versions, merge.Choices{clashes[1].ID: "bob", row: "dan"}, "Sales!D6")
+	hasRows(t, data, "Sales", "Pay|=Payroll!B1|=SecretPay|2", "With pay|=B5+B4||<<LWE clash: bob has 3 | dan has 13>>")
 }
 
 func TestSortingDoesNotPutAnEditIntoTheWrongRow(t *testing.T) {

@@ -33,6 +33,8 @@ type document struct {
 	styles    map[string]*ooxml.Node
 	bookmarks map[string]string
 	digests   map[string]string
+	// defaults holds the properties that no style changes.
+	defaults *ooxml.Node
 	// copied names the parts that the result has taken from it, and lists maps its lists to the result's.
 	copied, lists map[string]string
 }
@@ -55,6 +57,7 @@ func open(label string, data []byte, budget *ooxml.Budget) (*document, error) {
 			d.notes[[2]string{k.reference, n.Get("w:id")}] = n
 		}
 	}
+	d.defaults = d.linked("styles").Child("w:docDefaults")
 	for _, style := range d.linked("styles").Named("w:style") {
 		d.styles[style.Get("w:styleId")] = style
 	}

@@ -50,6 +50,8 @@ type keyer struct {
 	out   strings.Builder
 	// run holds the properties of the text that was written last.
 	run string
+	// style is the id of the current paragraph's style.
+	style string
 	// inNote keeps a note or a header from leading to itself.
 	inNote bool
 }
@@ -95,6 +97,9 @@ func (k *keyer) add(n *ooxml.Node) {
 }
 
 func (k *keyer) addElement(n *ooxml.Node) {
+	if n.Name == "w:p" {
+		k.style = cmp.Or(n.Child("w:pPr", "w:pStyle").Get("w:val"), "Normal")
+	}
 	if !unwrapped[n.Name] {
 		k.out.WriteString("\x01" + n.Name + n.Get("w:type") + n.Get("w:char") + strings.TrimSuffix(k.target(n.Get("r:id")), "/") + n.Text + "\x02")
 	}
@@ -135,7 +140,7 @@ func (k *keyer) properties(list *ooxml.Node) string {
 				all = append(all, "tracked")
 			}
 		case k.level == deliberate && !plainly[n.Name] && !chosen[n.Name]:
-		case k.level == coarse && (!plainly[n.Name] || slices.Contains(offValues, value)):
+		case k.level == coarse && (!plainly[n.Name] || slices.Contains(offValues, value) || k.inherits(list.Name, n)):
 		case n.Name == "w:numPr" && n.Child("w:numId").Get("w:val") == "0" && k.level == coarse:
 		case k.level == coarse:
 			all = append(all, n.Name+strings.NewReplacer("true", "", "end", "right").Replace(value)+k.properties(n))
@@ -145,6 +150,19 @@ func (k *keyer) properties(list *ooxml.Node) string {
 	}
 	slices.Sort(all)
 	return strings.Join(all, " ")
+}
+
+// inherits reports whether a property only repeats what the paragraph's style says. LibreOffice writes many such.
+func (k *keyer) inherits(list string, property *ooxml.Node) bool {
+	const deepest = 20
+	inherited := k.defaults.Child(list+"Default", list, property.Name)
+	for style, depth := k.styles[k.style], 0; style != nil && depth < deepest; style, depth = k.styles[style.Child("w:basedOn").Get("w:val")], depth+1 {
+		if own := style.Child(list, property.Name); own != nil {
+			inherited = own
+			break
+		}
+	}
+	return inherited != nil && strings.EqualFold(inherited.Get("w:val"), property.Get("w:val"))
 }
 
 // attributes leaves out the value, and whatever only numbers or dates an edit.

@@ -41,7 +41,10 @@ var (
 // Defaults are left out and colours written out, so that two programs' files give the same.
 type format [aspects]string
 
-var dateSpelling = strings.NewReplacer(`\`, "", "mm", "m", "dd", "d", "yyyy", "yy", "-", "/")
+var (
+	dateSpelling = strings.NewReplacer(`\`, "", "mm", "m", "dd", "d", "yyyy", "yy", "-", "/")
+	unquoted     = strings.NewReplacer(`\`, "", `"`, "")
+)
 
 // differs compares one aspect. LibreOffice spells out the formats that Excel only numbers.
 func (f *format) differs(other *format, aspect int) bool {
@@ -52,7 +55,7 @@ func (f *format) differs(other *format, aspect int) bool {
 	if a == builtIn[14] || b == builtIn[14] {
 		return dateSpelling.Replace(a) != dateSpelling.Replace(b)
 	}
-	return strings.ReplaceAll(a, `\`, "") != strings.ReplaceAll(b, `\`, "")
+	return unquoted.Replace(a) != unquoted.Replace(b)
 }
 
 // describe says an aspect in words, roughly.

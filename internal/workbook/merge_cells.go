@@ -70,13 +70,14 @@ func (s *sheetMerger) mergeCells(out *sheet) {
 	}
 	back := move{axes: [2]mapping{s.move.axes[rows].inverse(), s.move.axes[columns].inverse()}}
 	for _, at := range slices.SortedFunc(maps.Keys(changes), compareSpots) {
-		was := cell{format: changes[at][0].now}
+		was, clash := cell{format: changes[at][0].now}, merge.Clash{Place: quoteSheet(s.name) + "!" + at.String()}
+		clash.ID = "inserted " + clash.Place
 		if from, ok := back.spot(at); ok {
 			was = cell{content: out.cells[at].content, format: s.base.at(from).format}
+			clash.ID = quoteSheet(s.base.name) + "!" + from.String()
 		}
-		place := quoteSheet(s.name) + "!" + at.String()
-		was.format = s.mergeFormat(place, was.format, changes[at])
-		was.content = s.mergeContent(place, was, changes[at])
+		was.format = s.mergeFormat(clash, was.format, changes[at])
+		was.content = s.mergeContent(clash, was, changes[at])
 		out.cells[at] = was
 	}
 }
@@ -116,7 +117,7 @@ func (s *sheetMerger) addChanges(e *edit, changes map[spot][]change) {
 	}
 }
 
-func (s *sheetMerger) mergeContent(place string, was cell, changes []change) content {
+func (s *sheetMerger) mergeContent(clash merge.Clash, was cell, changes []change) content {
 	var ballot merge.Ballot[content]
 	for _, c := range changes {
 		if c.content != nil {
@@ -129,7 +130,7 @@ func (s *sheetMerger) mergeContent(place string, was cell, changes []change) con
 	case 1:
 		return ballot.Values[0]
 	}
-	clash := merge.Clash{Place: place, Was: s.show(was.content, was.format), Options: ballot.Options, Marked: true}
+	clash.Was, clash.Options, clash.Marked = s.show(was.content, was.format), ballot.Options, true
 	if choice := s.referee.Decide(clash); choice >= 0 {
 		return ballot.Values[choice]
 	}
@@ -152,7 +153,7 @@ func (s *sheetMerger) show(c content, f *format) string {
 	return strings.TrimSuffix(date.Format(time.DateTime), " 00:00:00")
 }
 
-func (s *sheetMerger) mergeFormat(place string, was *format, changes []change) *format {
+func (s *sheetMerger) mergeFormat(cell merge.Clash, was *format, changes []change) *format {
 	merged := *was
 	for aspect, name := range aspectNames {
 		var ballot merge.Ballot[string]
@@ -162,7 +163,8 @@ func (s *sheetMerger) mergeFormat(place string, was *format, changes []change) *
 			}
 		}
 		if len(ballot.Values) > 0 {
-			merged[aspect] = decide(s.referee, merge.Clash{Place: place + ", " + name, Was: was.describe(aspect)}, ballot)
+			clash := merge.Clash{Place: cell.Place + ", " + name, ID: cell.ID + ", " + name, Was: was.describe(aspect)}
+			merged[aspect] = decide(s.referee, clash, ballot)
 		}
 	}
 	if merged == *was {

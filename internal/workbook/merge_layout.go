@@ -1,7 +1,6 @@
 package workbook
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -239,7 +238,7 @@ func (s *sheetMerger) deleted(edits []*edit, axis, count int) map[int]bool {
 			}
 		}
 		if slices.Contains(ballot.Values, true) {
-			place := cmp.Or(s.name, s.base.name) + ", " + axisNames[axis] + " " + lineName(axis, line) + " of the original"
+			place := s.base.name + ", " + axisNames[axis] + " " + lineName(axis, line) + " of the original"
 			deleted[line] = decide(s.referee, merge.Clash{Place: place, Was: strings.Join(held[line], ", ")}, ballot)
 		}
 	}

@@ -172,6 +172,8 @@ func (r *sheetReader) formula(f *ooxml.Node, dynamic string) (content, error) {
 		return c, fmt.Errorf("the formula in %s is longer than %d characters", r.last, maxFormula)
 	}
 	switch t := f.Get("t"); {
+	case (t == "" || t == "normal") && (c.text == "TRUE()" || c.text == "FALSE()"): // as LibreOffice writes the constants
+		return content{kind: boolean, text: cmp.Or(flag(c.text == "TRUE()"), "0")}, nil
 	case t == "shared" && c.text != "":
 		r.shared[f.Get("si")] = sharedFormula{c.text, r.last}
 	case t == "shared":
