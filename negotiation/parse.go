@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
@@ -66,7 +67,11 @@ func parseYAML(data []byte) (root ast.Node, err error) {
 	if data, _, err = transform.Bytes(transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC), data); err != nil {
 		return nil, fmt.Errorf("it is not text: %w; save it as UTF-8", err)
 	}
-	tokens, depth := lexer.Tokenize(string(data)), 0
+	text := strings.ReplaceAll(string(data), "\u00A0", " ") // as copied from a web page
+	if at := strings.Index(text, "\n\t"); at >= 0 && !strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return nil, fmt.Errorf("line %d: it is indented with a tab, which YAML does not allow; use spaces", strings.Count(text[:at], "\n")+2)
+	}
+	tokens, depth := lexer.Tokenize(text), 0
 	for _, t := range tokens {
 		switch t.Type {
 		case token.MappingStartType, token.SequenceStartType:

@@ -33,6 +33,7 @@ func TestMistakesInAProfileAreNamed(t *testing.T) {
 		"wieghts: {a: 1}":                         `line 1: "wieghts" is not a key`,
 		"values:\n  a: [x, y]":                    "line 2: names with colons",
 		"values:\n  a:\n    x: 0,5":               `line 3: "x" needs a number`,
+		"values:\n\ta: {x: 1}":                    "line 2: it is indented with a tab",
 		"values: {a: {x: -1}}":                    "leave out a value",
 		"values: {a: {x: nan}}":                   "give a number",
 		"values: {a: {x: 1, x: 2}}":               "already defined",

@@ -239,13 +239,15 @@ func (m *tableMerger) removed(place string, across []string, keeps func(*tableSi
 	return choice >= 0 && ballot.Values[choice]
 }
 
-// sameValue sees through the way in which a spreadsheet writes a number again. Long codes are no numbers.
+// sameValue sees through the way in which a spreadsheet writes a number again, with a point or a comma. Long codes
+// are no numbers.
 func sameValue(a, b string) bool {
+	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
 	if a == b || max(len(a), len(b)) > 15 {
 		return a == b
 	}
-	x, errA := strconv.ParseFloat(strings.TrimSpace(a), 64)
-	y, errB := strconv.ParseFloat(strings.TrimSpace(b), 64)
+	x, errA := strconv.ParseFloat(strings.Replace(a, ",", ".", 1), 64)
+	y, errB := strconv.ParseFloat(strings.Replace(b, ",", ".", 1), 64)
 	return errA == nil && errB == nil && x == y
 }
 
@@ -255,7 +257,7 @@ func (m *tableMerger) cell(place, was string, of func(*tableSide) (string, bool)
 	for _, s := range m.sides {
 		if now, there := of(s); there && !sameValue(now, was) {
 			ballot.Cast(s.label, now, cmp.Or(now, "nothing"), now)
-		} else if there && now != was {
+		} else if there && now != was && s.separator == m.base.separator {
 			respelt = append(respelt, now)
 		}
 	}
@@ -276,7 +278,8 @@ func (m *tableMerger) cell(place, was string, of func(*tableSide) (string, bool)
 
 func (m *tableMerger) title() string {
 	words := func(s *tableSide) string {
-		return strings.Join(strings.FieldsFunc(s.title, func(r rune) bool { return strings.ContainsRune("\r\n\t,;|\"", r) }), " ")
+		title := strings.TrimPrefix(s.title, "sep=") // Excel's note of the separator
+		return strings.Join(strings.FieldsFunc(title, func(r rune) bool { return strings.ContainsRune("\r\n\t,;|\"", r) }), " ")
 	}
 	var ballot Ballot[string]
 	for _, s := range m.sides {

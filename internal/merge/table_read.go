@@ -94,11 +94,15 @@ func readTable(content []byte, key []string) (*table, error) {
 	}
 	t.header, t.rows, t.tail = records[at], records[at+1:], tail
 	t.title, t.header.before = t.title+t.header.before, ""
-	for _, r := range t.rows {
-		for len(t.header.cells) < len(r.cells) { // columns without a heading
-			t.header.cells = append(t.header.cells, "")
+	width := 0 // A column may lack a heading, but one that has nothing at all is only a separator too many.
+	for _, r := range records[at:] {
+		for i, cell := range r.cells {
+			if cell != "" {
+				width = max(width, i+1)
+			}
 		}
 	}
+	t.header.cells = append(t.header.cells, make([]string, width)...)[:width]
 	if len(t.rows)*len(t.header.cells) > maxTableCells {
 		return nil, errTooManyCells
 	}

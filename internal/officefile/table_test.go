@@ -28,6 +28,7 @@ func TestRowsAreKnownByTheirKey(t *testing.T) {
 		"a new column":       {"Id,A\n1,x\n", "Id,B,A\n1,b,x\n", "Id,A\n1,y\n2,z\n", "Id,B,A\n1,b,y\n2,,z\n"},
 		"a renamed column":   {"Id,A\n1,x\n", "Id,Alpha\n1,x\n", "Id,A\n1,y\n", "Id,Alpha\n1,y\n"},
 		"a number respelt":   {"Id,A\n1,1.50\n", "Id,A\n1,1.5\n", "Id,A\n1,2\n", "Id,A\n1,2\n"},
+		"saved in Germany":   {"Id,A,B\n1,1.50,x\n2,3.25,y\n", "sep=;\nId;A;B;\n1;1,5;z;\n2;3,25; y;\n", "Id,A,B\n1,2,x\n2,3.25,w\n", "Id,A,B\n1,2,z\n2,3.25,w\n"},
 		"a key of two":       {"A,B,N\nx,1,0\nx,2,0\n", "A,B,N\nx,2,5\nx,1,0\n", "A,B,N\nx,1,7\nx,2,0\n", "A,B,N\nx,2,5\nx,1,7\n"},
 		"titles and quoting": {"\uFEFFStock;\r\n\r\nId;A\r\n\"1\";\"x\"\r\n;\r\n2;y\r\n", "Stock\nId,A\n1,x\n2,z\n", "Stock\nId\tA\n1\tx\n2\ty\n3\tq\n", "\uFEFFStock;\r\n\r\nId;A\r\n\"1\";\"x\"\r\n;\r\n2;z\r\n3;q\r\n"},
 	} {
