@@ -173,6 +173,7 @@ func TestTheHolderSettlesClashesOneByOneAndKeepsTheirOwnEdits(t *testing.T) {
 	o.Settle()
 
 	page := dee.Start("collect")
+	same(t, fmt.Sprint(page.Files[0].Clashes[0]), "{Sales!B2 100 [{[bob@example.org] 1} {[cy@example.org] 11}] true}")
 	same(t, dee.Reads("collect", "stock.csv"), "Count,Name\n7,Nuts\n5,Bolts\n")
 	o.Must(dee.Engine.Keep(page.ID, "report.docx", cy.Address))
 

@@ -98,6 +98,7 @@ func (e *Engine) describeFile(job *desk.Job, f workspace.File) File {
 		file.Problem = f.Disk + " " + f.Problem
 	}
 	if f.Unsettled {
+		file.describeClashes(f)
 		file.Clash = each(f.Rivals, func(r store.Rival) FileVersion {
 			if r.Disk == "" {
 				return FileVersion{By: r.By}

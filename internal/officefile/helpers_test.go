@@ -146,9 +146,9 @@ func hasGrid(t *testing.T, data []byte, sheet string, rows ...string) {
 	}
 }
 
-func hasRows(t *testing.T, data []byte, sheet string, rows ...string) {
+func hasSales(t *testing.T, data []byte, rows ...string) {
 	t.Helper()
-	if got := grid(t, data, sheet); !strings.Contains(got, strings.Join(rows, "\n")) {
-		t.Errorf("%s is\n%s\nwant in it %q", sheet, got, rows)
+	if got := grid(t, data, "Sales"); !strings.Contains(got, strings.Join(rows, "\n")) {
+		t.Errorf("Sales is\n%s\nwant in it %q", got, rows)
 	}
 }

@@ -61,7 +61,7 @@ func TestAShareDoesNotDependOnWhatLiesOutsideIt(t *testing.T) {
 		t.Error("the share shows that other cells have changed")
 	}
 	hasGrid(t, cut(t, sample(t, plan), "Amounts"), "Sales", "", "|100", "|200", "|300")
-	hasRows(t, cut(t, sample(t, plan), "Sales!1:3", "Sales!A4:C5"), "Sales", "Total|=SUM(B2:B4)|=SUM(Amounts)")
+	hasSales(t, cut(t, sample(t, plan), "Sales!1:3", "Sales!A4:C5"), "Total|=SUM(B2:B4)|=SUM(Amounts)")
 }
 
 func TestAPlaceThatIsNotThereIsNamed(t *testing.T) {
@@ -90,7 +90,7 @@ func TestSharesGoBackIntoTheWorkbook(t *testing.T) {
 func TestWhatIsWrittenBeyondAShareIsShownAndLeftOut(t *testing.T) {
 	share := filled(t, cut(t, sample(t, plan), "Sales!A2:B2"), map[string]float64{"Sales!B2": 1, "Sales!B3": 2})
 	data, clashes := merged(t, plan, []workbook.Version{version("bob", share, "Sales!A2:B2")}, nil, "Beyond the share of bob")
-	hasRows(t, data, "Sales", "Travel|1|=B2*2", "Fairs|200|")
+	hasSales(t, data, "Travel|1|=B2*2", "Fairs|200|")
 	if text := clashes[0].Options[0].Text; text != "Leave out: Sales!B3: 2" {
 		t.Error(text)
 	}
@@ -110,7 +110,7 @@ func TestParallelEditsKeepFormulasAndFormats(t *testing.T) {
 
 func TestARowAndAColumnAreInsertedAtOnce(t *testing.T) {
 	data, _ := merged(t, plan, saved(t, plan, "bob", "eva"), nil)
-	hasRows(t, data, "Sales", "Line|Owner|Amount|Doubled", "Travel|Eva|111|=C2*2", "Hotels||50|=C3*2", "Fairs||200|=C4*2", "Gifts||300|=C5*2", "Total||=SUM(C2:C5)|")
+	hasSales(t, data, "Line|Owner|Amount|Doubled", "Travel|Eva|111|=C2*2", "Hotels||50|=C3*2", "Fairs||200|=C4*2", "Gifts||300|=C5*2", "Total||=SUM(C2:C5)|")
 	contains(t, data, "charts/", "Sales!$C$2:$C$5")
 }
 
@@ -121,11 +121,11 @@ func TestClashesAreMarkedAndThenChosen(t *testing.T) {
 	if got := fmt.Sprint(clashes[1]); got != "{Sales!B2 Sales!B2 100 [{[bob] 111} {[dan] 999}] true}" || !HasMarkers(plan, data) {
 		t.Error(got)
 	}
-	hasRows(t, data, "Sales", "Travel|<<LWE clash: bob has 111 | dan has 999>>|=B2*2")
-	hasRows(t, data, "Sales", "Gifts|333|")
+	hasSales(t, data, "Travel|<<LWE clash: bob has 111 | dan has 999>>|=B2*2")
+	hasSales(t, data, "Gifts|333|")
 
 	data, _ = merged(t, plan, versions, merge.Choices{row: "dan", "Sales!B2": "dan"})
-	hasRows(t, data, "Sales", "Travel|999|=B2*2", "Hotels|50|=B3*2", "Fairs|200|=B4*2", "Total|=SUM(B2:B4)|")
+	hasSales(t, data, "Travel|999|=B2*2", "Hotels|50|=B3*2", "Fairs|200|=B4*2", "Total|=SUM(B2:B4)|")
 	contains(t, data, "comments", "Why so much?")
 	if HasMarkers(plan, data) {
 		t.Error("a marker is left")
@@ -140,7 +140,7 @@ func TestAChoiceStaysWithItsCellWhenARowAboveGoes(t *testing.T) {
 	}
 	_, clashes := merged(t, plan, versions, nil, row, "Sales!D6", "Sales!D7")
 	data, _ := merged(t, plan, versions, merge.Choices{clashes[1].ID: "bob", row: "dan"}, "Sales!D6")
-	hasRows(t, data, "Sales", "Pay|=Payroll!B1|=SecretPay|2", "With pay|=B5+B4||<<LWE clash: bob has 3 | dan has 13>>")
+	hasSales(t, data, "Pay|=Payroll!B1|=SecretPay|2", "With pay|=B5+B4||<<LWE clash: bob has 3 | dan has 13>>")
 }
 
 func TestSortingDoesNotPutAnEditIntoTheWrongRow(t *testing.T) {
@@ -148,9 +148,9 @@ func TestSortingDoesNotPutAnEditIntoTheWrongRow(t *testing.T) {
 	versions := saved(t, plan, "femi", "cy")
 	merged(t, plan, versions, nil, place)
 	data, _ := merged(t, plan, versions, merge.Choices{place: "cy"})
-	hasRows(t, data, "Sales", "Fairs|200|=B3*2", "Gifts|333|")
+	hasSales(t, data, "Fairs|200|=B3*2", "Gifts|333|")
 	data, _ = merged(t, plan, versions, merge.Choices{place: "femi"})
-	hasRows(t, data, "Sales", "Gifts|300|=B3*2", "Travel|100|=B4*2\n")
+	hasSales(t, data, "Gifts|300|=B3*2", "Travel|100|=B4*2\n")
 }
 
 func TestNotesFromTwoPeopleAreAClash(t *testing.T) {
@@ -174,12 +174,12 @@ func TestSharedFormulasAndTables(t *testing.T) {
 		`<tableColumn id="2" name="Amount"/><tableColumn id="3" name="Doubled"/></tableColumns></table>`
 	data = zipped(t, parts)
 	share := cut(t, data, "Sales")
-	hasRows(t, share, "Sales", "Fairs|200|=B3*$B$2", "Gifts|300|=Sales!B4/SUM(Sales!B2:B4)")
+	hasSales(t, share, "Fairs|200|=B3*$B$2", "Gifts|300|=Sales!B4/SUM(Sales!B2:B4)")
 
 	share = patched(t, share, "xl/sharedStrings.xml", "Doubled", "Twice")
 	data, _, err := Merge(plan, data, []workbook.Version{version("bob", share, "Sales")}, nil, nil)
 	check(t, err)
-	hasRows(t, data, "Sales", "Gifts|300|=Costs[[#This Row],[Amount]]/SUM(Costs[Amount])")
+	hasSales(t, data, "Gifts|300|=Costs[[#This Row],[Amount]]/SUM(Costs[Amount])")
 	contains(t, data, "table.xml", `name="Twice"`)
 }
 

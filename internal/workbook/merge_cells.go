@@ -61,7 +61,7 @@ func (s *sheetMerger) merge(host *side) *sheet {
 func (s *sheetMerger) mergeCells(out *sheet) {
 	for from, c := range s.base.cells {
 		if at, ok := s.move.spot(from); ok {
-			out.cells[at] = cell{content: s.merger.onward.content(c.content, s.base.name), format: c.format}
+			out.cells[at] = cell{content: s.onward.content(c.content, s.base.name), format: c.format}
 		}
 	}
 	changes := map[spot][]change{}

@@ -89,7 +89,7 @@ func (s *sheetMerger) layOut() {
 		}
 	}
 	if s.base.part != "" {
-		s.merger.onward[fold(s.base.name)] = s.move
+		s.onward[fold(s.base.name)] = s.move
 	}
 	for _, e := range s.edits {
 		for axis, back := range e.back.axes {
