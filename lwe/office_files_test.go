@@ -210,3 +210,17 @@ func TestChaptersAreConcatenatedAsTheHolderLeavesThem(t *testing.T) {
 	same(t, dee.Reads("file", "all.md"), "Title\nIX\nTen\n")
 	same(t, strings.HasPrefix(dee.Reads("file", "all.pdf"), "%PDF-"), true)
 }
+
+func TestAServiceReadsAWorkbook(t *testing.T) {
+	o := office.New(t)
+	ann := o.Person("ann")
+	ann.New(o.Path("name: Read\nroles: {me: starter}\nactivities: {look: {by: me, service: look, next: end}}",
+		"files/plan.xlsx", savedByLibreOffice(o, "plan.xlsx"), "services/look.lua", `
+			local plan = files.read("plan.xlsx")
+			local row = workbook.rows(plan, "Sales")[2]
+			files.write("seen.txt", table.concat({workbook.sheets(plan)[3], row.number, row[1], row[2] + 1, row[3],
+				select(2, workbook.rows(plan, "Other")), select(2, pcall(workbook.sheets, "text"))}, "|"))`), nil)
+	seen := ann.Reads("look", "seen.txt")
+	same(t, strings.HasPrefix(seen, `Payroll|2|Travel|101|=B2*2|it has no sheet "Other"|`), true)
+	same(t, strings.Contains(seen, "the workbook cannot be read: it is damaged"), true)
+}

@@ -57,7 +57,7 @@ func TestTheStoryPlaysToItsEnd(t *testing.T) {
 	}
 	for _, want := range []string{
 		"ready, overdue", "waiting, 3 of 5 components", "ready, 5 of 5 components", "| Sales | 412000.00 |  |",
-		"Support,Training,14000", "The total of 1860000.00 is 40000.00 under the ceiling.", "is finished (approved)",
+		"| Support | 243000.00 |  |", "The total of 1860000.00 is 40000.00 under the ceiling.", "is finished (approved)",
 	} {
 		if !strings.Contains(story.String(), want) {
 			t.Errorf("the story lacks %q:\n%s", want, &story)

@@ -222,7 +222,7 @@ func TestAScriptSeesOnlyTheSafeLibraries(t *testing.T) {
 		end`)).Output
 	want := "(join) _G _VERSION assert doc error files getmetatable http ipairs json letters math merge next os pairs " +
 		"pcall person print rawequal rawget rawset select setmetatable sql string table task tonumber tools tostring " +
-		"type unpack xpcall\n" +
+		"type unpack workbook xpcall\n" +
 		"clock date difftime time\n"
 	if got != want {
 		t.Errorf("got %s", got)
