@@ -44,6 +44,8 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:   "testdata",
 		Setup: setUp,
+		// [samples] holds where the sample photos are.
+		Condition: haveSamples,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"people": plain(people), "as": plain(as), "settle": plain(settle), "task": plain(task),
 			"exits": plain(exits), "json": matchJSON, "keep": plain(keep), "private": plain(private),

@@ -71,8 +71,8 @@ func Admit(ctx context.Context, h *home.Home, thread string, task patterns.Task,
 		} else if err := taskSubject(task).exhausted(tx); err != nil {
 			return nil, err
 		}
-		return nil, lockedf("%q is protected, and opens only after a face check at its holder's own computer: "+
-			"in the desktop app, or with lwe start %s", task.Title, home.Short(task.ID))
+		return nil, lockedf("%q is protected, and opens only after a face check with your own computer's camera; "+
+			"start it there, in the desktop app or on the command line", task.Title)
 	}
 	locked, err := home.Read(h, stillLocked)
 	if err != nil || !standing.Protected {
