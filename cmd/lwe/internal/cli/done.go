@@ -65,7 +65,7 @@ func (a *app) complete(ctx context.Context, task string, f *doneFlags) error {
 		return a.preview(task, in)
 	}
 	handover, err := attended(ctx, a, task, f.answers, func(ctx context.Context) (lwe.Handover, error) {
-		return a.engine.Done(ctx, task, in)
+		return withFaceCheck(ctx, a, task, func() (lwe.Handover, error) { return a.engine.Done(ctx, task, in) })
 	})
 	if err != nil {
 		return err

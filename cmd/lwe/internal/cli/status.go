@@ -80,6 +80,7 @@ func (a *app) printStatus(status lwe.Status) {
 	a.out.Titled("History", historyTable(status.Steps))
 	a.out.Titled("Fields", fieldTable(status.Entries, false))
 	a.out.Titled("Files", fileTable(status.Files))
+	a.printProtection(status)
 }
 
 // deadline says when a task is due, or how long a choice waits, for which nobody is late.

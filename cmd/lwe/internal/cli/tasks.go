@@ -108,7 +108,7 @@ there; lwe done takes the changes. Starting a task again keeps your edits.`,
 		}),
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
 			page, err := attended(ctx, a, args[0], answers, func(ctx context.Context) (lwe.TaskPage, error) {
-				return a.engine.Start(ctx, args[0])
+				return withFaceCheck(ctx, a, args[0], func() (lwe.TaskPage, error) { return a.engine.Start(ctx, args[0]) })
 			})
 			if err == nil && len(restore)+len(keep) > 0 {
 				page, err = a.putRight(page, restore, keep)
