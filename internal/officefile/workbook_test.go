@@ -64,6 +64,15 @@ func TestAShareDoesNotDependOnWhatLiesOutsideIt(t *testing.T) {
 	hasSales(t, cut(t, sample(t, plan), "Sales!1:3", "Sales!A4:C5"), "Total|=SUM(B2:B4)|=SUM(Amounts)")
 }
 
+func TestAShareHasNoneOfExcelsExtensions(t *testing.T) {
+	data := patched(t, sample(t, plan), sales, "<sheetFormatPr ", `<sheetFormatPr xmlns:x14ac="n" x14ac:dyDescent="0.25" `)
+	data = patched(t, data, sales, "<dataValidation ", `<dataValidation xmlns:xr="n" xr:uid="1" `)
+	if text := unzip(t, cut(t, data, "Sales"))["xl/worksheets/sheet1.xml"]; !strings.Contains(text, "<sheetFormatPr") ||
+		strings.Contains(text, "x14ac:") || strings.Contains(text, "xr:") {
+		t.Error(text)
+	}
+}
+
 func TestAPlaceThatIsNotThereIsNamed(t *testing.T) {
 	source, err := workbook.Open(sample(t, plan))
 	check(t, err)

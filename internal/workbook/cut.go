@@ -226,12 +226,12 @@ func (c *cutter) copyView(whole, s *sheet) {
 	view, old := ooxml.New("sheetView", "workbookViewId", "0"), whole.root.Child("sheetViews", "sheetView")
 	view.Set("rightToLeft", old.Get("rightToLeft"))
 	if c.region.holds(s.name, wholeSheet) {
-		view.Add(old.Child("pane").Clone())
+		view.Add(c.bare(old.Child("pane")))
 	} else {
 		first, _ := c.region[fold(s.name)][0].corners()
 		view.Set("topLeftCell", first.String())
 	}
-	s.root.Add(ooxml.New("sheetViews").Add(view), whole.root.Child("sheetFormatPr").Clone())
+	s.root.Add(ooxml.New("sheetViews").Add(view), c.bare(whole.root.Child("sheetFormatPr")))
 }
 
 // copyRules takes the conditional formats and the rules for input, for the ranges in the share where they need nothing
