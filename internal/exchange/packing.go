@@ -109,7 +109,9 @@ func askedTasks(t *patterns.Thread, link store.Link, items []store.Item) []patte
 	}
 	return slices.DeleteFunc(t.Tasks(), func(task patterns.Task) bool {
 		return link.Peer == link.Sender || task.Holder != link.Peer ||
-			!slices.ContainsFunc(task.Arrivals, func(a patterns.Arrival) bool { return queued(a.Step, a.By) }) &&
+			!slices.ContainsFunc(task.Arrivals, func(a patterns.Arrival) bool {
+				return queued(a.Step, a.By) || queued(a.Step, task.Witness)
+			}) &&
 				(task.Via == "" || !queued(task.Via, t.Event(task.Via).By))
 	})
 }

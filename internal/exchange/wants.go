@@ -8,6 +8,7 @@ import (
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/faces"
+	"example.org/lwe/internal/guest"
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
@@ -88,7 +89,7 @@ func (w *wantList) addParts() {
 		}
 	}
 	for _, task := range t.Tasks() {
-		if !tx.Mine(task.Holder) || task.Choice {
+		if !tx.Mine(task.Holder) && !guest.Witnessed(tx, task) || task.Choice {
 			continue
 		}
 		sheet, err := index.Sheet(tx, t, task.ID)
@@ -159,7 +160,7 @@ func (w *wantList) addPart(v patterns.Version, delay time.Duration, first ...str
 func (w *wantList) add(hash string, delay time.Duration, sources ...string) {
 	want := store.Want{Thread: w.t.ID(), Hash: hash, Sender: w.me, Due: w.tx.Now.Add(delay)}
 	for _, source := range append(sources, w.t.Owner()) {
-		if source != "" && !w.tx.Mine(source) && (w.engaged || source == w.sender) &&
+		if source != "" && !w.tx.Mine(source) && !guest.Plain(w.tx, w.t, source) && (w.engaged || source == w.sender) &&
 			!slices.Contains(want.Sources, source) && len(want.Sources) < 4 {
 			want.Sources = append(want.Sources, source)
 		}
