@@ -32,7 +32,7 @@ lint: ## Run go vet and golangci-lint
 	go vet -tags ci,realmail ./...
 	tools=$$(scripts/tool.sh golangci-lint) && "$$tools/golangci-lint" run ./...
 
-cross: lwe ## Build the command line for Linux, macOS and Windows into bin/
-	CGO_ENABLED=0 GOOS=linux go build -o bin/linux/ ./cmd/lwe
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/darwin/ ./cmd/lwe
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o bin/windows/ ./cmd/lwe
+# Unoptimised, since it only shows that they compile.
+cross: lwe ## Check that the command line builds for macOS and Windows too
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe

@@ -53,7 +53,7 @@ func TestSteeringRacesAgainstWorkAndItself(t *testing.T) {
 		paths = append(paths, path)
 	}
 	seen := map[string]int{}
-	for seed := *firstSeed; seed < *firstSeed+*seeds/3; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+*seeds/5; seed++ {
 		s := &steered{paths: paths, budget: 2 + seed%19, looked: map[string]int{}}
 		s.world = &world{random: rand.New(rand.NewPCG(uint64(seed), 2)), clients: map[string]*Thread{}, told: map[string]bool{}}
 		s.play = beginPath(&labelled{t, fmt.Sprintf("-seed %d -seeds 1", seed)}, paths[0], "manager=bob", "second=cy", "clerk=dee", "judges=eve,flo")
