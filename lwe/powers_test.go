@@ -14,6 +14,7 @@ import (
 	"example.org/lwe/internal/device"
 	"example.org/lwe/lwe"
 	"example.org/lwe/lwe/internal/office"
+	"example.org/lwe/patterns"
 )
 
 // usingPath has a clerk send a document to someone whose activity has these keys and runs the script.
@@ -272,6 +273,20 @@ func TestServicesTalkBeforeAndAfterThePersonsWorkAndWriteALetter(t *testing.T) {
 	bob.IsTold("says: Checked after")
 	o.Settle()
 	same(t, letters(), 1)
+}
+
+func TestAskingSomeoneFirstLosesNoLetterAndWaitsForNoNetwork(t *testing.T) {
+	o := office.New(t)
+	ann, bob, cy := o.Person("ann"), atComputer(o, o.Person("bob"), internet(t)), o.Person("cy")
+	sendsFor(o, ann, usingPath(o, "ask: true, uses: {letters: [clerk]}, profile: {values: {network: [office]}}",
+		`letters.send("clerk", "Received", "")`), bob)
+	bob.allows()
+	bob.Records("price", lwe.Input{Errands: []patterns.Errand{{Holder: cy.Address, Title: "Look"}}})
+	o.Settle()
+	cy.Done("price", "", nil)
+	bob.travels().Sync()
+	bob.Done("price", "", nil)
+	same(t, strings.Count(fmt.Sprintf("%s", o.Server.Mails(ann.Address, "INBOX")), "Subject: Received"), 1)
 }
 
 func TestADocumentRemembersAKindOfDeviceUnlessTheDeviceRefuses(t *testing.T) {

@@ -15,7 +15,8 @@ type Uses = model.Uses
 
 // Uses returns what the task's services declare, or nil. The caller must not change it.
 func (s *Sheet) Uses() *Uses {
-	if s.seat == nil || s.task != nil && s.task.onErrand() {
+	// A task that is back from an errand does not run its own service again.
+	if s.seat == nil || s.task != nil && s.task.errands != nil && (s.task.onErrand() || !s.RunsServiceAfter()) {
 		return nil
 	}
 	return s.seat.activity.Uses

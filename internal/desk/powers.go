@@ -92,16 +92,13 @@ func (w *writing) recordWithServices(tx *home.Tx, job *Job, in store.Draft, show
 	})
 }
 
-// settleServices queues the services' letters with the step that completes their task, and turns the messages that no
+// settleServices queues the services' letters with the step that records their work, and turns the messages that no
 // task page has shown into notices.
 func settleServices(tx *home.Tx, t *patterns.Thread, step patterns.Step, job *Job, shown int) {
 	services := job.Work.Services
 	for i, message := range services.Messages[min(shown, len(services.Messages)):] {
 		tx.Notify(store.Notice{Once: fmt.Sprint("said ", t.Newest(), i), Thread: t.ID(), Text: fmt.Sprintf(
 			"The service of %q says: %s", job.Line.Title, message)})
-	}
-	if step.Kind != patterns.KindComplete { // after an errand the services run again
-		return
 	}
 	for i, letter := range allowedLetters(tx, job) {
 		id, _ := store.Sum(strings.NewReader(fmt.Sprint(t.Newest(), " service ", i))) // a string can always be read
