@@ -225,3 +225,27 @@ func TestOnlyWhatWasSeenIsSentAndLateTypingIsGivenBack(t *testing.T) {
 	b.gets(http.StatusBadRequest)
 	b.sees("completed or withdrawn", "comment: A long thought")
 }
+
+func TestPlacesOfATableAreSettledOneByOne(t *testing.T) {
+	o := newOffice(t)
+	ann, bob, cy := o.person("ann"), o.person("bob"), o.person("cy")
+	thread := ann.begins(review, "stock.csv", "Name,Count\nBolts,1\nNuts,2\n")
+	ann.does(lwe.Input{})
+	bob.does(lwe.Input{}, "stock.csv", "Name,Count\nBolts,10\nNuts,20\n")
+	cy.does(lwe.Input{}, "stock.csv", "Name,Count\nBolts,11\nNuts,22\n")
+	b := ann.opensTab()
+	b.starts("Collect the answers")
+	clashes := must(ann.Task(ann.firstTask())).Files[0].Clashes
+	if len(clashes) != 2 {
+		t.Fatalf("the clashes are %+v", clashes)
+	}
+	b.presses("Keep this: " + clashes[0].Place + " from cy")
+	b.presses("Accept…")
+	b.sees("Nothing was sent")
+	b.presses("Keep this: " + clashes[1].Place + " from bob")
+	b.presses("Accept…")
+	b.presses("Send")
+	if got := ann.reads(thread, "stock.csv"); got != "Name,Count\nBolts,11\nNuts,20\n" {
+		t.Errorf("the table is %q", got)
+	}
+}
