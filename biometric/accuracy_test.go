@@ -85,7 +85,7 @@ func triples(n int) (all [][3]int) {
 
 // BenchmarkPhoto goes from a file's bytes to the verdict, on one thread.
 func BenchmarkPhoto(b *testing.B) {
-	data, other := enrolled(b, 2), photo(b, 2, 7)
+	data, other := enrolled(b), photo(b, 2, 7)
 	for _, c := range []struct {
 		name string
 		file []byte

@@ -46,8 +46,9 @@ func face(t testing.TB, person, n int) Face {
 	return sampleFaces[[2]int{person, n}]
 }
 
-func enrolled(t testing.TB, person int) *Data {
-	return must(Enrol(face(t, person, 1), face(t, person, 2), face(t, person, 3)))
+// enrolled returns the facial data of person 2.
+func enrolled(t testing.TB) *Data {
+	return must(Enrol(face(t, 2, 1), face(t, 2, 2), face(t, 2, 3)))
 }
 
 // scene puts photos on a plain wall.
@@ -91,7 +92,7 @@ func phoneJPEG(upright image.Image, orientation int, order binary.AppendByteOrde
 }
 
 func TestAPersonIsRecognisedAndOthersAreNot(t *testing.T) {
-	data := must(ParseData(enrolled(t, 2).Bytes()))
+	data := must(ParseData(enrolled(t).Bytes()))
 	if match := data.Verify(face(t, 2, 7)); !match.Same {
 		t.Errorf("another photo of the person is refused, at %.2f", match.Distance)
 	}
@@ -107,8 +108,8 @@ func TestAPhonesPhotoIsTurnedUpright(t *testing.T) {
 	for orientation := 1; orientation <= 8; orientation++ {
 		order := []binary.AppendByteOrder{binary.BigEndian, binary.LittleEndian}[orientation%2]
 		found, err := ReadFace(bytes.NewReader(phoneJPEG(upright, orientation, order)))
-		if err != nil || !enrolled(t, 2).Verify(found).Same {
-			t.Errorf("orientation %d: %v, %+v", orientation, err, enrolled(t, 2).Verify(found))
+		if err != nil || !enrolled(t).Verify(found).Same {
+			t.Errorf("orientation %d: %v, %+v", orientation, err, enrolled(t).Verify(found))
 		}
 	}
 }
@@ -121,8 +122,8 @@ func TestAFaceIsFoundAtAnySize(t *testing.T) {
 			image.Rect(20, 20, 388, 468): photo(t, 2, 5), image.Rect(500, 40, 592, 152): photo(t, 3, 1),
 		}),
 	} {
-		if found, err := FindFace(picture); err != nil || !enrolled(t, 2).Verify(found).Same {
-			t.Errorf("%s: %v, %+v", name, err, enrolled(t, 2).Verify(found))
+		if found, err := FindFace(picture); err != nil || !enrolled(t).Verify(found).Same {
+			t.Errorf("%s: %v, %+v", name, err, enrolled(t).Verify(found))
 		}
 	}
 }
@@ -185,7 +186,7 @@ func (f *film) Close() error { return nil }
 func TestTheCameraWaitsForAFaceButNotForEver(t *testing.T) {
 	empty, shown := scene(40, 40, nil), 0
 	found, err := Capture(t.Context(), &film{empty, empty, photo(t, 2, 7)}, func(image.Image) { shown++ })
-	if err != nil || !enrolled(t, 2).Verify(found).Same || shown < 3 {
+	if err != nil || !enrolled(t).Verify(found).Same || shown < 3 {
 		t.Errorf("got %v after %d pictures", err, shown)
 	}
 	if _, err := Capture(t.Context(), &film{empty}, nil); !errors.Is(err, ErrNoFace) {

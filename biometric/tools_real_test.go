@@ -77,8 +77,8 @@ func TestRealFFmpegServesAsTheCamera(t *testing.T) {
 		return Capture(t.Context(), camera, nil)
 	}
 	for person, want := range map[int]bool{2: true, 3: false} {
-		if seen, err := look(photoFile(t, person, 7)); err != nil || enrolled(t, 2).Verify(seen).Same != want {
-			t.Errorf("person %d: %v, %+v", person, err, enrolled(t, 2).Verify(seen))
+		if seen, err := look(photoFile(t, person, 7)); err != nil || enrolled(t).Verify(seen).Same != want {
+			t.Errorf("person %d: %v, %+v", person, err, enrolled(t).Verify(seen))
 		}
 	}
 	absent := filepath.Join(t.TempDir(), "video9")

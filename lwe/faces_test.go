@@ -98,8 +98,8 @@ func (s *cameraOwner) sits(person int) {
 	s.picture = sure(png.Decode(bytes.NewReader(sure(os.ReadFile(samplePhoto(s.t, person, 7))))))
 }
 
-func (s *cameraOwner) check(activity string) error {
-	return s.Engine.CheckFace(s.t.Context(), s.Task(activity).ID, nil)
+func (s *cameraOwner) check() error {
+	return s.Engine.CheckFace(s.t.Context(), s.Task("read").ID, nil)
 }
 
 // registered returns a clerk, and a worker whose facial data the clerk has.
@@ -171,9 +171,9 @@ func TestAProtectedTaskOpensForTheRightFaceAndInNoOtherWay(t *testing.T) {
 	// Registering another face at Bob's desk changes nothing: the file brought its own.
 	sure(bob.Engine.AddFace(facialData(t, intrudersFace)))
 	bob.sits(intrudersFace)
-	refusedWith(t, bob.check("read"), "not the face", "4 of 5 attempts left")
+	refusedWith(t, bob.check(), "not the face", "4 of 5 attempts left")
 	bob.picture = image.NewGray(image.Rect(0, 0, 20, 20))
-	refusedWith(t, bob.check("read"), "no face was found")
+	refusedWith(t, bob.check(), "no face was found")
 	if left := sure(bob.Engine.Task(task.ID)).Guard.AttemptsLeft; left != 4 || onDisk(bob.Engine.Home(), payslipText) {
 		t.Fatalf("%d attempts are left, or the file is out", left)
 	}
@@ -181,7 +181,7 @@ func TestAProtectedTaskOpensForTheRightFaceAndInNoOtherWay(t *testing.T) {
 	ann.IsTold("bob@example.org has sent new facial data")
 
 	bob.sits(bobsFace)
-	o.Must(bob.check("read"))
+	o.Must(bob.check())
 	if got := bob.Reads("read", "pay.txt"); got != payslipText || !onDisk(bob.Engine.Home(), payslipText) {
 		t.Fatalf("the file holds %q", got)
 	}
@@ -199,12 +199,12 @@ func TestAfterFiveFailuresOnlyTheOwnersWaiverOpensTheTask(t *testing.T) {
 	task := bob.Task("read").ID
 	bob.sits(intrudersFace)
 	for range 4 {
-		refusedWith(t, bob.check("read"), "attempts left")
+		refusedWith(t, bob.check(), "attempts left")
 	}
-	refusedWith(t, bob.check("read"), "failed 5 times", "lwe face ask "+task)
+	refusedWith(t, bob.check(), "failed 5 times", "lwe face ask "+task)
 	bob.sits(bobsFace)
 	o.Shift(24 * time.Hour)
-	if refusedWith(t, bob.check("read"), "failed 5 times"); bob.looks != 5 {
+	if refusedWith(t, bob.check(), "failed 5 times"); bob.looks != 5 {
 		t.Errorf("the camera was used %d times", bob.looks)
 	}
 
@@ -257,7 +257,7 @@ func TestFilesWaitUntilTheirReaderHasSharedTheirFace(t *testing.T) {
 	o.Shift(3 * time.Hour)
 	o.Settle(ann, bob.Person)
 	bob.sits(bobsFace)
-	o.Must(bob.check("read"))
+	o.Must(bob.check())
 	if bob.Reads("read", "pay.txt") != large || len(ann.Status(thread).Warnings) > 0 {
 		t.Errorf("the file has changed, or Ann is still warned: %q", ann.Status(thread).Warnings)
 	}
@@ -276,7 +276,7 @@ func TestALockedFileThatIsNotWhatItsAuthorSignedIsSetAsideAndAskedForAgain(t *te
 	bob.Sync()
 
 	bob.sits(bobsFace)
-	o.Must(bob.check("read"))
+	o.Must(bob.check())
 	bob.IsRefused("read", lwe.Input{}, "was set aside")
 	bob.IsTold("it is not what ann@example.org wrote")
 	o.Shift(3 * time.Hour)
@@ -357,7 +357,7 @@ func TestARegistrationPointSignsAndThePersonCanDelete(t *testing.T) {
 
 	sendsPayslip(o, ann, bob.Person, payslipText)
 	bob.sits(bobsFace)
-	o.Must(bob.check("read"))
+	o.Must(bob.check())
 	bob.Done("read", "", nil)
 	o.Shift(time.Minute)
 	o.Must(bob.Engine.DeleteFace(""))
@@ -438,7 +438,7 @@ func TestWhoeverIsGivenAProtectedTaskHasACheckOfTheirOwn(t *testing.T) {
 	cy := withCamera(t, o.Person("cy"), o.Now)
 	sendsPayslip(o, ann, bob.Person, payslipText)
 	bob.sits(bobsFace)
-	o.Must(bob.check("read"))
+	o.Must(bob.check())
 	o.Must(bob.Engine.Delegate(t.Context(), bob.Start("read").ID, cy.Address, ""))
 	o.Settle()
 	guard := sure(cy.Engine.Task(cy.Task("read").ID)).Guard
@@ -449,9 +449,9 @@ func TestWhoeverIsGivenAProtectedTaskHasACheckOfTheirOwn(t *testing.T) {
 	o.Must(cy.Engine.ShareFace(guard.ShareWith...))
 	o.Settle()
 	cy.sits(bobsFace)
-	refusedWith(t, cy.check("read"), "not the face")
+	refusedWith(t, cy.check(), "not the face")
 	cy.sits(intrudersFace)
-	if o.Must(cy.check("read")); cy.Reads("read", "pay.txt") != payslipText {
+	if o.Must(cy.check()); cy.Reads("read", "pay.txt") != payslipText {
 		t.Error("the file has changed")
 	}
 }

@@ -73,7 +73,12 @@ activities:
 	camera.photo.Store(portrait(t, 2, 7))
 	s.presses("Try again")
 	s.sees("Finish…")
-	if task := must(bob.Task(must(bob.Todo(""))[0].ID)); string(must(os.ReadFile(filepath.Join(task.Folder, "pay.txt")))) != "52,000" {
+	var task lwe.TaskPage
+	s.until("the task's folder", func() bool {
+		task = must(bob.Task(must(bob.Todo(""))[0].ID))
+		return task.Folder != ""
+	})
+	if string(must(os.ReadFile(filepath.Join(task.Folder, "pay.txt")))) != "52,000" {
 		t.Error("the file has changed")
 	}
 

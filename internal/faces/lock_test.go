@@ -33,7 +33,9 @@ func nobody() *biometric.Data {
 	return must(biometric.ParseData(must(os.ReadFile("../../biometric/testdata/v1/nobody.face"))))
 }
 
-func newKey(name string) *docpkg.PrivateKey { return must(docpkg.GenerateKey(name+"@example.org", noon)) }
+func newKey(name string) *docpkg.PrivateKey {
+	return must(docpkg.GenerateKey(name+"@example.org", noon))
+}
 
 func TestAProtectedFileOfVersionOneStillOpensWithItsReadersKeyOnly(t *testing.T) {
 	const file, keyFile, text = "testdata/v1/pay.txt.protected.zip", "testdata/v1/bob.key", "52,000"
