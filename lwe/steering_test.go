@@ -115,6 +115,22 @@ func TestARecallIsGrantedOnlyWhileNobodyHasStarted(t *testing.T) {
 	turnedDown(t, s.ann.Engine.Recall(s.thread, ""), "the work has left")
 }
 
+func TestAStrangerWhoHasNotLookedGivesADocumentBackAndTellsNobodyElse(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann, bob, cy := o.Person("ann"), o.Device("bob@example.org", nil), o.Person("cy")
+	thread := ann.New(o.Path(orderPath), office.Roles{"manager": {bob}, "director": {cy}})
+	ann.Done("request", "", nil)
+	o.Must(ann.Engine.Recall(thread, ""))
+	o.Settle(ann, bob)
+	ann.Sees("request ready")
+	bob.Sees()
+	for _, mail := range cy.TakeMail() { // the deputy, who otherwise gets everyone's notes
+		same(t, bytes.Contains(mail, []byte("From: <bob@")) || bytes.Contains(mail, []byte("From: bob@")), false)
+	}
+	same(t, len(bob.Status(thread).Deliveries), 1)
+}
+
 func TestARecallAfterASplitWaitsForEveryHolder(t *testing.T) {
 	t.Parallel()
 	o := office.New(t)

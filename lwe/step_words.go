@@ -102,6 +102,10 @@ func steeringMarks(event patterns.Event) []string {
 		marks = append(marks, "replaced by the owner")
 	case patterns.KindSkip:
 		marks = append(marks, "skipped")
+	case patterns.KindFail:
+		if event.About != "" {
+			marks = append(marks, "takeover")
+		}
 	default:
 	}
 	if event.InPlaceOf != "" {

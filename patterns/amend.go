@@ -172,9 +172,3 @@ func (t *Thread) Authors() []string {
 	}
 	return authors
 }
-
-// Event describes one valid step, as [Thread.History] does.
-func (t *Thread) Event(id string) Event {
-	history := t.History()
-	return history[slices.IndexFunc(history, func(e Event) bool { return e.ID == id })]
-}

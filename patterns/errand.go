@@ -90,7 +90,7 @@ func (c *cut) mayAsk(t *task, step Step) error {
 		case errand.Title == "" || len(errand.Title) > maxTitle || len(errand.Instructions) > maxReason:
 			return fmt.Errorf("an errand needs a title of at most %d bytes, and instructions of at most %d", maxTitle, maxReason)
 		case errand.Edit && c.unfit(t, errand.Holder) != nil:
-			return fmt.Errorf("%s may not have the role %s, and so can be asked only to read and comment", errand.Holder, t.view.activity.By)
+			return fmt.Errorf("%w, or ask them only to read and comment", c.unfit(t, errand.Holder))
 		}
 	}
 	return nil

@@ -45,10 +45,15 @@ func (t *Thread) judgeRaise(n *node, before *cut) (err error) {
 		return errors.New("it complains of a step that is not in the history")
 	}
 	if n.way.failures = []string{step.Failure}; step.Task != "" {
-		if n.subject, err = before.openTask(step); err == nil && step.Epoch != before.tenure(n.subject).epoch {
-			err = fmt.Errorf("%q was not open at the time", n.subject.title())
+		switch n.subject, err = before.openTask(step); {
+		case err != nil:
+			return err
+		case step.Failure != FailureUndeliverable: // only that is for others to tell
+			return before.heldBy(n.subject, step)
+		case step.Epoch != before.tenure(n.subject).epoch:
+			return fmt.Errorf("%q was not open at the time", n.subject.title())
 		}
-		return err
+		return nil
 	}
 	// A recovery tree for the whole thread starts from the whole document, and from rounds of its own.
 	n.doc, n.roles, n.rounds = before.current(), before.cast(), slices.Repeat([]*node{n}, len(t.path.graph.Mergers))

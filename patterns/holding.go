@@ -200,8 +200,3 @@ func (c *cut) lockedBy(t *task) (inside *task) {
 func (c *cut) mayEnter(t *task) bool {
 	return t.view.activity.Lock != "" && c.lockedBy(t) == nil && c.milestoneReached(t)
 }
-
-// Move drafts a step of KindClaim or KindRelease.
-func (t *Thread) Move(kind Kind, id, by string) (Step, error) {
-	return t.Draft(Step{Kind: kind, Task: id, By: by})
-}

@@ -190,3 +190,25 @@ func (t *Thread) LastOf(persons []string) (step, by string) {
 	}
 	return "", ""
 }
+
+// OnlyYielded reports whether the people have granted a recall, and taken no other step.
+func (t *Thread) OnlyYielded(persons []string) bool {
+	took := func(yield bool) bool {
+		return slices.ContainsFunc(t.nodes, func(n *node) bool { return (n.step.Kind == KindYield) == yield && slices.Contains(persons, n.step.By) })
+	}
+	return len(t.recalls) > 0 && took(true) && !took(false)
+}
+
+// Yield drafts the step by which a person, who has started nothing, grants a recall of the given author's.
+func (t *Thread) Yield(person, to string) (Step, bool) {
+	c := &chores{Clerk: Clerk{Person: person, Automatic: true, Started: func(string) bool { return false }}, thread: t, present: t.present()}
+	if len(t.recalls) == 0 || t.blocked() != "" {
+		return Step{}, false
+	}
+	for _, open := range c.present.open() {
+		if step, found := c.answer(open); found && t.byID[step.About].step.By == to {
+			return step, true
+		}
+	}
+	return Step{}, false
+}

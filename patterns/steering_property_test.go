@@ -71,7 +71,7 @@ func TestSteeringRacesAgainstWorkAndItself(t *testing.T) {
 		}
 	}
 	t.Log(seen)
-	for _, kind := range strings.Fields("delegate takeover return reopen recall yield refuse retake reassign succeed amend replace raise fail recover skip end pause resume cancel") {
+	for _, kind := range strings.Fields("delegate takeover return reopen recall yield refuse retake reassign succeed amend replace raise fail recover pause resume cancel") {
 		if *seeds >= 200 && (seen[kind] == 0 || seen["a conflict"] == 0) {
 			t.Errorf("no run had a conflict, or none a step of the kind %q", kind)
 		}

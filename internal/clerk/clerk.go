@@ -22,11 +22,19 @@ const (
 
 func resting(thread string) string { return "resting " + thread }
 
-// next returns the next chore of any of the person's addresses, or when there will be one. A stranger's thread has none.
+// next returns the next chore of any of the person's addresses, or when there will be one. A stranger's thread has none
+// but to give its sender back what they ask for, which causes mail to nobody else.
 func next(
 	tx *home.Tx, t *patterns.Thread, automatic, informed bool,
 ) (step patterns.Step, found bool, wake time.Time) {
-	if !hasChores(tx, t) || !tx.Engaged(t) {
+	if !hasChores(tx, t) {
+		return step, false, wake
+	}
+	if !tx.Engaged(t) {
+		row, _ := tx.ThreadRow(t.ID())
+		if step, found = t.Yield(tx.AddressIn(t), row.Sender); found && automatic {
+			return step, true, time.Unix(1, 0)
+		}
 		return step, false, wake
 	}
 	if until := tx.Time(resting(t.ID())); until.After(tx.Now) {

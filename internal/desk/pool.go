@@ -25,7 +25,7 @@ func claimForRules(tx *home.Tx, job *Job) error {
 	if task, err := t.Task(job.Line.ID); err != nil || !task.Pool || !t.HasChores() {
 		return err
 	}
-	claim, err := t.Move(patterns.KindClaim, job.Line.ID, job.Line.Holder)
+	claim, err := t.Draft(patterns.Step{Kind: patterns.KindClaim, Task: job.Line.ID, By: job.Line.Holder})
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func claimForRules(tx *home.Tx, job *Job) error {
 }
 
 func move(tx *home.Tx, kind patterns.Kind, job *Job) error {
-	step, err := tx.Thread(job.Line.Thread).Move(kind, job.Line.ID, job.Line.Holder)
+	step, err := tx.Thread(job.Line.Thread).Draft(patterns.Step{Kind: kind, Task: job.Line.ID, By: job.Line.Holder})
 	if err == nil {
 		_, err = tx.Record(step, nil)
 	}

@@ -18,6 +18,9 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 	reportRejections(tx, t)
 	reportDoubts(tx, t)
 	for _, me := range tx.Addresses() {
+		if t.OnlyYielded([]string{me}) && !tx.Engaged(t) {
+			answerRecall(tx, t, me)
+		}
 		// An owner has duties without having signed anything, and a stranger can name anyone as the owner.
 		if !t.TakesPart(me) || !tx.Engaged(t) {
 			continue
@@ -35,6 +38,16 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 	}
 	followWaivers(tx, t)
 	planWants(tx, t)
+}
+
+// answerRecall sends the grant of a recall in a stranger's thread: to its sender, and to nobody else.
+func answerRecall(tx *home.Tx, t *patterns.Thread, me string) {
+	row, _ := tx.ThreadRow(t.ID())
+	own := ownWork(t, me)
+	owe(tx, t, me, own)
+	if own.To = row.Sender; t.TakesPart(own.To) {
+		owe(tx, t, me, own)
+	}
 }
 
 // ownWork is the duty to one's other devices: the steps that one signed, and the parts that they wrote.

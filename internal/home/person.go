@@ -208,7 +208,8 @@ func (tx *Tx) Trusts(address string) bool {
 // or trusts its sender, starter and owner.
 func (tx *Tx) Engaged(t *patterns.Thread) bool {
 	row, _ := tx.ThreadRow(t.ID())
-	if row.Opened || slices.ContainsFunc(tx.Signers(t.ID()), func(s store.Signer) bool { return tx.Mine(s.Address) }) {
+	signed := slices.ContainsFunc(tx.Signers(t.ID()), func(s store.Signer) bool { return tx.Mine(s.Address) })
+	if row.Opened || signed && !t.OnlyYielded(tx.Addresses()) {
 		return true
 	}
 	return t.Path() != nil && tx.Trusts(row.Sender) && tx.Trusts(t.Owner()) && tx.Trusts(t.Starter())

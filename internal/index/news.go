@@ -30,7 +30,11 @@ func tellNews(tx *home.Tx, t *patterns.Thread, summary store.Summary) {
 	history := t.History()
 	for _, event := range history {
 		if text := steeringNews(tx, event); text != "" && !tx.Mine(event.By) {
-			tell("steered "+event.ID, "%s in %q%s", text, summary.Title, because(event.Reason))
+			text = fmt.Sprintf("%s in %q%s", text, summary.Title, because(event.Reason))
+			if event.Kind == patterns.KindSucceed && tx.Mine(t.Owner()) && !tx.Engaged(t) {
+				text += fmt.Sprintf(" LWE acts as its owner once you open a task of it or steer it, or trust its people: lwe trust %s", t.Starter())
+			}
+			tell("steered "+event.ID, "%s", text)
 		}
 	}
 	if last, text := ending(history, summary); text != "" && !tx.Mine(last.By) {
