@@ -38,6 +38,20 @@ type Effect struct {
 	Refused string `json:"refused,omitempty"`
 }
 
+// Subflows returns the names of the activities whose subflow [OpenPathWith] can swap.
+func (p *Path) Subflows() []string { return p.source.path.Subflows() }
+
+// Vacancies returns the roles whose people an amendment to a path may have to name.
+func (e *Engine) Vacancies(thread string, next *Path) ([]patterns.Role, error) {
+	return home.Read(e.home, func(tx *home.Tx) ([]patterns.Role, error) {
+		id, err := tx.FindThread(thread)
+		if err != nil {
+			return nil, err
+		}
+		return tx.Thread(id).Vacancies(next.source.path), nil
+	})
+}
+
 // PreviewAmendment checks an amendment against where each thread stands, and changes nothing.
 func (e *Engine) PreviewAmendment(thread string, a Amendment) ([]Effect, error) {
 	return home.Read(e.home, func(tx *home.Tx) ([]Effect, error) { return amend(tx, thread, a, false) })

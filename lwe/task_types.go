@@ -51,6 +51,8 @@ type Task struct {
 	Due         time.Time `json:"due,omitzero"`
 	// Note says what a task waits for, why it is blocked, or why it has not run by itself.
 	Note string `json:"note,omitempty"`
+	// Paused says that the owner has paused its thread.
+	Paused bool `json:"paused,omitempty"`
 	// Pool says that it is offered to several people, of whom the first to claim, start or complete it has it.
 	// Claimed says that this person has, and can release it.
 	Pool    bool `json:"pool,omitempty"`

@@ -29,7 +29,7 @@ type activity struct {
 	fields, files, closing, routes        *kit.Slot
 	standing, timers, footer              *kit.Slot
 	services, contract                    *kit.Slot
-	start                                 *kit.Button
+	start, more                           *kit.Button
 	outcomes                              []*kit.Button
 
 	// draft is nil until the task has started.
@@ -49,6 +49,7 @@ func newActivity(d *desk, task lwe.Task) *activity {
 		boxes = append(boxes, (*slot).Box)
 	}
 	a.footer, a.start = kit.NewSlot(), kit.NewButton(kit.Primary, look.Play, lang.L("Start"), func() { a.askPermission(a.begin) })
+	a.more = link(look.Down, lang.L("More"), a.showMore)
 	a.object = withFooter(sheet(boxes...), a.footer.Box)
 	a.reload = reloader(a.ctx, d.app, always(func() (lwe.TaskPage, error) { return d.engine.Task(a.id) }), a.loaded)
 	a.preview = reloader(a.ctx, d.app, a.previewAll, a.showRoutes)
@@ -119,7 +120,7 @@ func (a *activity) showHead() {
 		}
 		return kit.Column(8,
 			kit.TopRow(8, kit.Grow(heading(t.ThreadTitle, titled(t.Title, t.Item))),
-				link(look.Threads, lang.L("History"), func() { d.showThread(t.Thread) })),
+				link(look.Threads, lang.L("History"), func() { d.showThread(t.Thread) }), a.more),
 			kit.Flow(8, append(kit.Chips(states...),
 				kit.Label(joined(from, moment(t.Arrived)), kit.Small))...),
 			originNote(t.Origin))

@@ -54,9 +54,7 @@ func (a *activity) release() {
 	}
 	d.app.ask(question{
 		title: lang.L("Release this task?"), verb: lang.L("Release"), danger: a.draft != nil,
-		body: []kit.Object{kit.Para(lang.L("It goes back into its pool, where anyone can claim it."), kit.Body),
-			when(a.draft != nil, kit.Banner(look.Warn, lang.L("Your edits to its fields and files are not sent. "+
-				"They are kept on this computer, and a notice says where.")))},
+		body:    []kit.Object{kit.Para(lang.L("It goes back into its pool, where anyone can claim it."), kit.Body), a.editsStay()},
 		prepare: just(func() error { return d.engine.Release(d.app.ctx, a.id) }),
 		done:    d.saying(fmt.Sprintf(lang.L("Released: %s"), a.task.Title)),
 	})

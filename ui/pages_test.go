@@ -109,7 +109,7 @@ func TestTheOwnerCancelsAFailedThreadAndItsRecordVerifies(t *testing.T) {
 
 	s := ann.opensWindow()
 	s.presses("My threads")
-	s.sees("Note: Lunch", "This thread has failed", "Objection", "Not on Friday", "Resume…")
+	s.sees("Note: Lunch", "This thread has failed", "Objection", "Not on Friday", "Choose the way on")
 	s.presses("Cancel the thread…")
 	s.keys("Another day")
 	s.key(fyne.KeyReturn)

@@ -3,16 +3,17 @@ package ui
 import (
 	"cmp"
 	"regexp"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2/lang"
 )
 
 // command matches a command of lwe with its arguments: words of its own, options, addresses, ids and quoted names.
-var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|share|waive|unlock|ask|delete|enroll|restore|import FILE|add \S+ URL|add FACEFILE|--reason TEXT|add|--allow-[a-z]+ [a-z]+|--tools on|--[a-z]+|` +
+var command = regexp.MustCompile(`\blwe ([a-z-]+)(?: (?:accept|invite|share|waive|unlock|ask|delete|enroll|restore|import FILE|add \S+ URL|add FACEFILE|--reason TEXT|add|--allow-[a-z]+ [a-z]+|--tools on|--role \S*\w|--[a-z]+|` +
 	`"[^"]*"|\S*@\S*\w|[0-9A-Z]{4,}\b))*`)
 
-var option = regexp.MustCompile(`, as in --role \S+|--ca FILE|with --user\b|with --ca$`)
+var option = regexp.MustCompile(`with: lwe status [0-9A-Z]{4,}\b|, as in --role \S+|--ca FILE|with --user\b|with --ca$`)
 
 // zoned matches a time as the engine words it, in the zone of a path.
 var zoned = regexp.MustCompile(`\b[A-Z][a-z]{2} \d\d? [A-Z][a-z]{2} \d{4}, \d\d:\d\d \([+-]\d\d:\d\d\)`)
@@ -38,6 +39,9 @@ func advice(text string) string {
 			return lang.L("under “CA file”")
 		case "with --user":
 			return lang.L("under “User name”")
+		}
+		if strings.HasPrefix(found, "with: lwe status") {
+			return lang.L("on the thread's page")
 		}
 		return ""
 	})
@@ -72,6 +76,12 @@ func placeOf(verb string) string {
 		return lang.L("“Save a copy” on the thread's page")
 	case "resend":
 		return lang.L("“Send again” on the thread's page")
+	case "reassign":
+		return lang.L("More > Reassign on the thread's page")
+	case "conflicts":
+		return lang.L("“Compare them” on the thread's page")
+	case "hand-over":
+		return lang.L("Settings > Hand over")
 	case "resume":
 		return lang.L("“Resume”")
 	case "cancel":

@@ -35,7 +35,8 @@ func newSettings(d *desk) *settings {
 	rescan := button(lang.L("Rescan"), func() { d.do(lang.L("The mailbox is being read again"), s.rescan) })
 	browsers := newWebSettings(d)
 	services, reloads := s.servicesSection()
-	s.object = sheet(kit.Para(s.name, kit.Title), s.accounts.Box,
+	absence, reloadCover := s.absenceSection()
+	s.object = sheet(kit.Para(s.name, kit.Title), s.accounts.Box, absence,
 		kit.Section(lang.L("Your key"), nil,
 			setting(lang.L("Back up"), lang.L("With a backup and your mailbox, a new computer gets everything back."),
 				button(lang.L("Back up…"), s.backUp)),
@@ -54,7 +55,7 @@ func newSettings(d *desk) *settings {
 			s.checks.Box,
 			setting(lang.L("Read the mailbox again"), lang.L("Looks for packages that may have been missed."), rescan)))
 	s.reloads = []func(){
-		browsers.reload,
+		browsers.reload, reloadCover,
 		reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice),
 		reloader(d.ctx, d.app, always(d.engine.Staff), s.showStaff),
 		reloader(d.ctx, d.app, always(d.engine.Intermediaries), s.showIntermediaries),

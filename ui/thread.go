@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/lwe"
-	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/form"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -25,6 +24,20 @@ type threadView struct {
 	head, where, history, parts, mails *kit.Slot
 	replies                            *kit.Slot
 	signals, timers                    *kit.Slot
+
+	ctx      context.Context
+	status   lwe.Status
+	controls lwe.Controls
+	more     *kit.Button
+	// screen holds one of summary and comparison, the screen of the conflicts.
+	screen, conflicts   *kit.Slot
+	summary, comparison kit.Object
+}
+
+// threadState is what a thread's page reads from the engine.
+type threadState struct {
+	status   lwe.Status
+	controls lwe.Controls
 }
 
 func newThreadView(d *desk, t lwe.Thread) *threadView {
@@ -32,35 +45,45 @@ func newThreadView(d *desk, t lwe.Thread) *threadView {
 	v.head, v.where, v.history = kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
 	v.parts, v.mails, v.signals, v.timers = kit.NewSlot(), kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
 	v.replies = kit.NewSlot()
-	v.object = sheet(v.head.Box, v.replies.Box, v.where.Box, v.signals.Box, v.timers.Box, v.history.Box, v.parts.Box, v.mails.Box)
-	ctx, stop := context.WithCancel(d.ctx)
-	v.stop = stop
-	v.reload = reloader(ctx, d.app, always(func() (lwe.Status, error) { return d.engine.Status(t.ID) }), v.loaded)
+	v.screen, v.conflicts = kit.NewSlot(), kit.NewSlot()
+	v.more = link(look.Down, lang.L("More"), func() { kit.Menu(v.more, v.actions()...) })
+	v.summary = sheet(v.head.Box, v.replies.Box, v.where.Box, v.signals.Box, v.timers.Box, v.history.Box, v.parts.Box, v.mails.Box)
+	v.object, v.comparison = v.screen.Box, sheet(v.conflicts.Box)
+	v.screen.Set(v.summary)
+	v.ctx, v.stop = context.WithCancel(d.ctx)
+	v.reload = reloader(v.ctx, d.app, always(func() (read threadState, err error) {
+		if read.status, err = d.engine.Status(t.ID); err == nil {
+			read.controls, err = d.engine.Controls(t.ID)
+		}
+		return read, err
+	}), v.loaded)
 	return v
 }
 
 func (v *threadView) refresh() { v.reload() }
 func (v *threadView) close()   { v.stop() }
 
-func (v *threadView) loaded(s lwe.Status, err error) {
+func (v *threadView) loaded(read threadState, err error) {
 	if err != nil {
 		v.head.Set(kit.Banner(look.Bad, explain(err)))
 		return
 	}
-	d := v.desk
+	d, s := v.desk, read.status
+	v.status, v.controls = s, read.controls
 	v.name = fmt.Sprintf("%s (%s)", s.Title, threadStatus(s.Thread).Text)
 	bounced := filter(s.Deliveries, func(m lwe.Delivery) bool { return m.State == lwe.Bounced })
-	v.head.Show([]any{s.Thread, s.Origin, s.Warnings, s.Failures, s.Protected, s.SetAside, bounced}, func() kit.Object {
-		return kit.Column(14, v.heading(s), warnings(s.Warnings), v.protection(s), v.failures(s), v.setAside(s.SetAside),
+	v.head.Show([]any{s.Thread, s.Origin, s.Warnings, s.Failures, s.Protected, s.SetAside, bounced, v.controls}, func() kit.Object {
+		return kit.Column(14, v.heading(s), warnings(s.Warnings), v.protection(s), v.standing(), v.setAside(s.SetAside),
 			kit.Each(8, bounced, v.bounce))
 	})
+	v.conflicts.Show([]any{s.Thread, v.controls}, v.conflictScreen)
 	replies := filter(d.replies, func(r lwe.Reply) bool { return r.Thread == s.ID })
 	v.replies.Show(replies, func() kit.Object { return d.replyCards(replies) })
 	var due []kit.Status
 	for _, open := range s.Open {
 		due = append(due, dueStatus(open.Due, d.engine.Now()))
 	}
-	v.where.Show([]any{s.Open, due}, func() kit.Object {
+	v.where.Show([]any{s.Open, s.State, due}, func() kit.Object {
 		return kit.Section(lang.L("Where it is"), nil, kit.Each(10, places(s.Open), v.place))
 	})
 	v.signals.Show(s.Signals, func() kit.Object { return v.signalList(s.Signals) })
@@ -70,10 +93,7 @@ func (v *threadView) loaded(s lwe.Status, err error) {
 		return kit.Column(14, kit.Section(lang.L("Details"), nil, form.Show(s.Entries)),
 			kit.Section(lang.L("Files"), nil, kit.Each(10, s.Files, v.file)))
 	})
-	mayCancel := s.Owned && s.State == patterns.Running
-	v.mails.Show([]any{s.Deliveries, mayCancel}, func() kit.Object {
-		return kit.Column(14, v.deliveries(s.Deliveries), when(mayCancel, kit.Flow(0, v.cancelButton())))
-	})
+	v.mails.Show(s.Deliveries, func() kit.Object { return v.deliveries(s.Deliveries) })
 }
 
 func (v *threadView) heading(s lwe.Status) kit.Object {
@@ -82,47 +102,9 @@ func (v *threadView) heading(s lwe.Status) kit.Object {
 	if s.Owner != s.Starter {
 		about = joined(about, fmt.Sprintf(lang.L("owned by %s"), d.who(s.Owner)))
 	}
-	return kit.Column(8, kit.TopRow(8, kit.Grow(heading(joined(s.Path, s.ID), s.Title)), d.exportButton(s.Thread)),
+	return kit.Column(8, kit.TopRow(8, kit.Grow(heading(joined(s.Path, s.ID), s.Title)), d.exportButton(s.Thread),
+		when(len(v.actions()) > 0, v.more)),
 		kit.Flow(10, kit.Chip(threadStatus(s.Thread)), kit.Label(about, kit.Small)), originNote(s.Origin))
-}
-
-func (v *threadView) failures(s lwe.Status) kit.Object {
-	if len(s.Failures) == 0 || s.State != patterns.Failed {
-		return nil
-	}
-	d := v.desk
-	remedy := kit.Object(kit.Para(fmt.Sprintf(lang.L("Its owner, %s, can resume or cancel it."), s.Owner), kit.Small))
-	if s.Owned {
-		remedy = kit.Flow(8, button(lang.L("Resume…"), func() {
-			v.intervene(lang.L("Resume this thread?"), lang.L("Resume"), false, d.engine.Resume,
-				lang.L("The thread goes on despite the failure. Your word is signed, and stays in its history."))
-		}), v.cancelButton())
-	}
-	return kit.Banner(look.Bad, lang.L("This thread has failed, and waits for its owner."),
-		kit.Each(6, s.Failures, func(f lwe.Failure) kit.Object {
-			return kit.Column(0, kit.Para(joined(spoken(f.Name), d.who(f.By)), kit.Tag),
-				kit.Prose(advice(f.Reason), kit.Body))
-		}), remedy)
-}
-
-func (v *threadView) cancelButton() kit.Object {
-	return kit.NewButton(kit.Danger, "", lang.L("Cancel the thread…"), func() {
-		v.intervene(lang.L("Cancel this thread?"), lang.L("Cancel the thread"), true, v.desk.engine.Cancel,
-			lang.L("Every open task is withdrawn. The history stays, and this cannot be undone."))
-	})
-}
-
-func (v *threadView) intervene(title, verb string, danger bool, act func(thread, reason string) error, effect string) {
-	reason := kit.NewEntry("")
-	submits(reason, v.desk.app.ask(question{
-		title: title, verb: verb, danger: danger,
-		body: []kit.Object{kit.Para(effect, kit.Body), kit.Field(lang.L("Your reason, for everyone to see"), reason)},
-		prepare: func() func() error {
-			text := reason.Text
-			return func() error { return act(v.id, text) }
-		},
-		done: v.desk.saying(""),
-	}))
 }
 
 func (v *threadView) setAside(steps []lwe.SetAside) kit.Object {

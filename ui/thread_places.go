@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
 )
@@ -51,7 +52,9 @@ func (v *threadView) place(p place) kit.Object {
 		picture, with = kit.Badge(look.People, look.Accent, 32), lang.L("Offered to %s since %s")
 		states = append(states, kit.Status{Text: lang.L("Pool"), Tone: look.Accent})
 	}
-	if p.Intermediary != "" {
+	if v.status.State == patterns.Paused { // the head of the page says what it waits for
+		states, p.Waits = []kit.Status{pausedStatus()}, ""
+	} else if p.Intermediary != "" {
 		states = append(states, kit.Status{Text: lang.L("For a contractor"), Tone: look.Neutral})
 	} else if p.Waits != "" && !p.Choice {
 		states = append(states, taskStatus(lwe.Task{State: lwe.Blocked}))

@@ -31,19 +31,21 @@ func stepLook(s lwe.Step) (picture kit.Object, title kit.Style) {
 		return kit.Pad(4, 4, kit.Badge(glyph, look.Neutral, 24)), kit.Muted
 	}
 	switch s.Kind {
-	case patterns.KindTakeover, patterns.KindDivert:
+	case patterns.KindTakeover, patterns.KindDivert, patterns.KindReassign, patterns.KindSucceed, patterns.KindRaise, patterns.KindFail:
 		return kit.Badge(look.Alert, look.Bad, 32), kit.Strong
 	case patterns.KindSignal:
 		return kit.Badge(look.Flag, look.Accent, 32), kit.Strong
 	case patterns.KindWithdraw:
 		return kit.Badge(look.Cross, look.Warn, 32), kit.Strong
-	case patterns.KindPick:
+	case patterns.KindAmend:
+		return kit.Badge(look.Route, look.Bad, 32), kit.Strong
+	case patterns.KindPick, patterns.KindRecover, patterns.KindEnd:
 		return quiet(look.Route)
-	case patterns.KindAct:
+	case patterns.KindAct, patterns.KindNudge:
 		return quiet(look.Bell)
 	case patterns.KindClaim:
 		return quiet(look.Person)
-	case patterns.KindRelease:
+	case patterns.KindRelease, patterns.KindYield, patterns.KindRefuse:
 		return quiet(look.Undo)
 	case patterns.KindGrant:
 		return quiet(look.Lock)
@@ -68,5 +70,6 @@ func (d *desk) step(thread string, s lwe.Step, title kit.Style) kit.Object {
 			kit.Flow(8, kit.Label(sentence(titled(s.Title, s.Item)), title),
 				kit.Chip(kit.Status{Text: spoken(s.Outcome), Tone: look.Accent})),
 			kit.Para(joined(sentence(d.who(s.By)), moment(s.At), wrote), kit.Small)),
-		kit.Flow(5, marks...), d.witnessed(thread, s), when(s.Comment != "", kit.Well(kit.Prose(s.Comment, kit.Body))), d.changes(s.Since))
+		kit.Flow(5, marks...), d.witnessed(thread, s), bullets(s.Amends),
+		when(s.Comment != "", kit.Well(kit.Prose(s.Comment, kit.Body))), d.changes(s.Since))
 }

@@ -47,11 +47,15 @@ func joined(pieces ...string) string {
 	return strings.Join(filter(pieces, func(s string) bool { return s != "" }), " · ")
 }
 
+func (d *desk) mine(address string) bool {
+	return slices.ContainsFunc(d.accounts, func(a lwe.Account) bool {
+		return a.Address == address || slices.Contains(a.Aliases, address)
+	})
+}
+
 // who calls this person "you".
 func (d *desk) who(address string) string {
-	if slices.ContainsFunc(d.accounts, func(a lwe.Account) bool {
-		return a.Address == address || slices.Contains(a.Aliases, address)
-	}) {
+	if d.mine(address) {
 		return lang.L("you")
 	}
 	return address
@@ -101,6 +105,9 @@ func dueStatus(due, now time.Time) kit.Status {
 }
 
 func taskStatus(t lwe.Task) kit.Status {
+	if t.Paused {
+		return pausedStatus()
+	}
 	switch t.State {
 	case lwe.Waiting:
 		return kit.Status{Text: fmt.Sprintf(lang.L("%d of %d components"), t.Have, t.Need), Tone: look.Warn}
@@ -114,6 +121,8 @@ func taskStatus(t lwe.Task) kit.Status {
 	}
 	return kit.Status{Text: lang.L("Blocked"), Tone: look.Neutral}
 }
+
+func pausedStatus() kit.Status { return kit.Status{Text: lang.L("Paused"), Tone: look.Warn} }
 
 func poolStatus(t lwe.Task) kit.Status {
 	if t.Pool {
@@ -160,6 +169,8 @@ func threadStatus(t lwe.Thread) kit.Status {
 			return kit.Status{Text: fmt.Sprintf(lang.L("Finished: %s"), t.Result), Tone: look.Good}
 		}
 		return kit.Status{Text: lang.L("Finished"), Tone: look.Good}
+	case patterns.Paused:
+		return pausedStatus()
 	case patterns.Failed:
 		return kit.Status{Text: lang.L("Failed"), Tone: look.Bad}
 	case patterns.Cancelled:

@@ -131,6 +131,8 @@ func (s *Server) routes() http.Handler {
 		"GET /task/{id}/file":              (*visit).taskFile,
 		"GET /task/{id}/ask":               (*visit).ask,
 		"POST /task/{id}/ask":              (*visit).saveErrands,
+		"GET /task/{id}/pass":              (*visit).pass,
+		"POST /task/{id}/pass":             (*visit).passOn,
 		"GET /task/{id}/send":              (*visit).review,
 		"POST /task/{id}/send":             (*visit).send,
 		"GET /run":                         (*visit).showRun,

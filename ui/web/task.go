@@ -162,8 +162,8 @@ func (v *visit) work() error {
 		return v.start(task)
 	case "finish":
 		return v.goTo(taskURL(task) + "/send?outcome=" + url.QueryEscape(rest))
-	case "ask":
-		return v.goTo(taskURL(task) + "/ask")
+	case "ask", "pass":
+		return v.goTo(taskURL(task) + "/" + verb)
 	case "grow":
 		return v.goTo(taskURL(task) + "?grow=" + url.QueryEscape(rest))
 	case "drop":

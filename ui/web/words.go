@@ -126,6 +126,8 @@ func dueChip(due, now time.Time) chip {
 
 func taskChip(t lwe.Task) chip {
 	switch {
+	case t.Paused:
+		return chip{"Paused", "warn"}
 	case t.State == lwe.Waiting:
 		return chip{fmt.Sprintf("%d of %d components", t.Have, t.Need), "warn"}
 	case t.State == lwe.Ready:
@@ -139,7 +141,7 @@ func taskChip(t lwe.Task) chip {
 }
 
 func threadChip(t lwe.Thread) chip {
-	tones := map[patterns.State]string{patterns.Running: "accent", patterns.Finished: "good", patterns.Failed: "bad"}
+	tones := map[patterns.State]string{patterns.Running: "accent", patterns.Finished: "good", patterns.Failed: "bad", patterns.Paused: "warn"}
 	return chip{strings.TrimSuffix(spoken(string(t.State))+": "+t.Result, ": "), tones[t.State]}
 }
 

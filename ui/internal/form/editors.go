@@ -57,7 +57,7 @@ func (f *Form) textEditor(field *patterns.Field, changed func()) editor {
 		box.PlaceHolder = "0.00"
 	case field.Type == date:
 		box.PlaceHolder = lang.L("YYYY-MM-DD")
-		box.Offer(look.Calendar, func() { f.pickDate(box) })
+		box.Offer(look.Calendar, func() { f.host.pickDate(box) })
 	}
 	// A number that the engine gave is passed back as a number: as text, 1.125 could be read as thousands.
 	var given patterns.Value
@@ -77,16 +77,23 @@ func (f *Form) textEditor(field *patterns.Field, changed func()) editor {
 	}
 }
 
-func (f *Form) pickDate(box *kit.Entry) {
+// NewDate returns a box for a day outside a form, with a calendar.
+func (h Host) NewDate(placeholder string) *kit.Entry {
+	box := kit.NewEntry(placeholder)
+	box.Offer(look.Calendar, func() { h.pickDate(box) })
+	return box
+}
+
+func (h Host) pickDate(box *kit.Entry) {
 	day, err := time.Parse(time.DateOnly, box.Text)
 	if err != nil {
-		day = f.host.Now()
+		day = h.Now()
 	}
 	var popUp *widget.PopUp
 	popUp = widget.NewPopUp(widget.NewCalendar(day, func(day time.Time) {
 		box.SetText(day.Format(time.DateOnly))
 		popUp.Hide()
-	}), f.host.Canvas)
+	}), h.Canvas)
 	popUp.ShowAtRelativePosition(fyne.NewPos(0, box.Size().Height), box)
 }
 
