@@ -96,7 +96,7 @@ func (e *Engine) Keep(task, name, by string) error { return e.client.Desk.Keep(t
 // It runs no service.
 func (e *Engine) Preview(task string, in Input) (handover Handover, err error) {
 	err = e.client.Desk.Preview(task, store.Draft(in), handover.describe)
-	if err == nil && len(in.Errands) == 0 {
+	if err == nil {
 		err = e.addServiceLetters(task, &handover)
 	}
 	return handover, err
