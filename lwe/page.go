@@ -1,6 +1,7 @@
 package lwe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -74,7 +75,7 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 	events := eventsByID(t)
 	for _, v := range sheet.Comments() {
 		if text, held := tx.Values(t.ID())(v); held {
-			page.Comments = append(page.Comments, Comment{By: v.By, At: events[v.Step].At, Text: text.String()})
+			page.Comments = append(page.Comments, Comment{By: cmp.Or(events[v.Step].For, v.By), At: events[v.Step].At, Text: text.String()})
 		}
 	}
 	return page
@@ -136,6 +137,7 @@ func keyWarnings(tx *home.Tx, t *patterns.Thread, steps []string) []string {
 func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
 	warnings := keyWarnings(tx, t, job.Sheet.Causes())
 	events, outdated := eventsByID(t), t.Outdated()
+	warnings = slices.Concat(warnings, guestWarnings(t.Path()), witnessWarnings(events, job.Sheet.Causes()))
 	warnings = append(steeringWarnings(t, job.Task, events), warnings...)
 	for _, id := range job.Sheet.Causes() {
 		event := events[id]
@@ -151,7 +153,7 @@ func taskWarnings(tx *home.Tx, t *patterns.Thread, job *desk.Job) []string {
 		if since := describeChanges(tx, t, outdated[id]); len(since) > 0 {
 			parts := each(since, func(c Change) string { return c.Part })
 			warnings = append(warnings, fmt.Sprintf("%s %s in %q; changed since: %s.",
-				event.By, outdatedMark(event.Outcome), event.Title, strings.Join(parts, ", ")))
+				cmp.Or(event.For, event.By), outdatedMark(event.Outcome), event.Title, strings.Join(parts, ", ")))
 		}
 	}
 	if rejected := len(t.Rejected()); rejected > 0 {
