@@ -25,7 +25,7 @@ desktop: ## Build the desktop app, installing the system packages that it needs
 test: ## Run the tests that need only Go
 	go test $(TEST_TAGS) -timeout 20m ./...
 
-test-real: ## Run the tests on Postfix, Dovecot, Mailpit and rclone, as root
+test-real: ## Run the tests on real servers and programs, as root; .ci/run installs them
 	@scripts/test-real.sh
 
 lint: ## Run go vet and golangci-lint
