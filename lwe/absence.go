@@ -94,7 +94,7 @@ func (e *Engine) HandOver(s Succession) ([]Effect, error) {
 			}
 		}
 		if effects == nil {
-			return nil, fmt.Errorf("this home knows no thread in which %s has anything to hand over", cmp.Or(s.From, "you"))
+			return nil, fmt.Errorf("this home knows no thread with anything of %s to hand over", cmp.Or(s.From, "yours"))
 		}
 		return effects, noneDone(effects)
 	})

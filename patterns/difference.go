@@ -56,6 +56,8 @@ func textsOf[T model.Path | model.Role | model.Field | model.Signal | model.Acti
 	for key, raw := range keys {
 		if texts[key] = strings.NewReplacer(`\u003e`, ">", `\u003c`, "<", `\u0026`, "&", `","`, ", ", `"`, "").Replace(string(raw)); texts[key] == "null" {
 			delete(texts, key)
+		} else if texts[key] == "[]" {
+			texts[key] = "nothing"
 		}
 	}
 	delete(texts, "name")
@@ -93,6 +95,12 @@ func describeActivity(a model.Activity) (string, keyTexts) {
 	}
 	if a.Else != nil {
 		texts["else"] = spell(a.Else)
+	}
+	if a.Subflow { // its author wrote none of the keys that make it a merger
+		for _, key := range []string{"auto", "join", "subflow", "read"} {
+			delete(texts, key)
+		}
+		return "the subflow " + a.Name, texts
 	}
 	if a.Join == model.JoinAll {
 		texts["join"] = "all"

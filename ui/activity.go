@@ -112,7 +112,7 @@ func (a *activity) dropDraft() {
 
 func (a *activity) showHead() {
 	t, d := a.task, a.desk
-	states := []kit.Status{taskStatus(t.Task), poolStatus(t.Task), dueStatus(t.Due, d.engine.Now())}
+	states := taskStates(t.Task, d.engine.Now())
 	a.head.Show([]any{t.Task, t.Origin, states}, func() kit.Object {
 		from := ""
 		if t.From != "" {

@@ -248,7 +248,7 @@ func TestAnAmendmentIsPreviewedWithItsRolesAndSubflows(t *testing.T) {
 	s.types("Lawyer", r.dee.address)
 	s.movesSwitch("Amend")
 	s.presses("Preview…")
-	s.sees("Make these changes?", "Adds the role lawyer", "skim", r.thread, second)
+	s.sees("Make these changes?", "Adds the role lawyer", "Adds the subflow vet (by: lawyer, next: sign)", "skim", r.thread, second)
 	if steps := must(r.ann.Status(second)).Steps; len(steps) != 1 {
 		t.Fatalf("the preview has made steps: %v", steps)
 	}
@@ -256,6 +256,20 @@ func TestAnAmendmentIsPreviewedWithItsRolesAndSubflows(t *testing.T) {
 	s.presses("Preview…")
 	s.confirms("Amend")
 	s.sees("Threads amended: 2", "Amended the path", "Adds the role lawyer")
+}
+
+func TestARecoveryFromTheLibraryIsAddedToAFailedThread(t *testing.T) {
+	r := startOrder(t)
+	ok(t, r.ann.Fail(t.Context(), r.thread, "flood", ""))
+	must(r.ann.Publish(loadPath(t, strings.Replace(orderPath, "recovery: {", "recovery: {flood: source, ", 1))))
+	s := r.ann.opensThread(r.thread)
+	s.presses("Amend the path…")
+	after[*kit.Chooser](s, "The new path", 0).SetSelectedIndex(0)
+	s.sees("Chosen: Order")
+	s.presses("Preview…")
+	s.sees("Adds the recovery from flood")
+	s.confirms("Amend")
+	s.sees("Find another supplier\nWith cy@example.org")
 }
 
 // clashes has Bob approve while Ann gives his role to Dee, who rejects. Cy has signed Bob's version by then.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -142,8 +143,8 @@ func (m *amender) show(c candidate, err error) {
 	var about kit.Object
 	if err != nil {
 		about = kit.Banner(look.Bad, explain(err))
-	} else if c.path != nil && m.folder != "" {
-		about = badgeLine(look.Route, look.Accent, c.path.Name, m.folder)
+	} else if c.path != nil {
+		about = badgeLine(look.Route, look.Accent, fmt.Sprintf(lang.L("Chosen: %s"), c.path.Name), cmp.Or(m.folder, c.path.Description))
 	}
 	var other kit.Object
 	if own := m.view.status.Path; c.path != nil && c.path.Name != own {

@@ -60,7 +60,7 @@ func (v *threadView) actions() []*fyne.MenuItem {
 
 // standing says what holds the thread up, beside the buttons that let it go on.
 func (v *threadView) standing() kit.Object {
-	return kit.Column(14, v.paused(), v.failures(), v.recalling(), v.conflictCards())
+	return kit.Column(14, v.paused(), v.failures(), v.conflictCards(), v.waysOn(), v.recalling())
 }
 
 func (v *threadView) paused() kit.Object {
@@ -92,9 +92,9 @@ func (v *threadView) failures() kit.Object {
 	if s.Owned {
 		text = lang.L("This thread has failed, and waits for you.")
 	}
-	return kit.Column(14, kit.Banner(look.Bad, text, kit.Each(6, s.Failures, func(f lwe.Failure) kit.Object {
+	return kit.Banner(look.Bad, text, kit.Each(6, s.Failures, func(f lwe.Failure) kit.Object {
 		return kit.Column(0, kit.Para(joined(spoken(f.Name), d.who(f.By)), kit.Tag), kit.Prose(advice(f.Reason), kit.Body))
-	})), v.waysOn())
+	}))
 }
 
 func (v *threadView) waysOn() kit.Object {
@@ -154,7 +154,7 @@ func (v *threadView) reportFailure() {
 
 func (v *threadView) pause() {
 	v.intervene(lang.L("Pause this thread?"), lang.L("Pause"), false, v.desk.engine.Pause,
-		lang.L("Its tasks are blocked and its timers stand still until you resume it. Deadlines move by the time that it is paused."))
+		lang.L("Its tasks are blocked and its timers stand still until you resume it."))
 }
 
 func (v *threadView) resume() {

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
 )
@@ -70,7 +71,7 @@ func (d *desk) threadLine(t lwe.Thread) kit.Item {
 		item.Detail = fmt.Sprintf(lang.L("With %s"), strings.Join(holders, ", "))
 	}
 	item.States = []kit.Status{threadStatus(t), deliveryStatus(t.Delivery)}
-	if !due.IsZero() {
+	if !due.IsZero() && t.State != patterns.Paused {
 		item.States = append(item.States, kit.Status{Text: lang.L("Overdue"), Tone: look.Bad})
 	}
 	return item

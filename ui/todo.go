@@ -39,7 +39,7 @@ func newTodo(d *desk) *todo {
 		item := kit.Item{
 			Person: task.From, Glyph: look.Route, Title: titled(task.Title, task.Item), Detail: task.ThreadTitle,
 			When:   brief(task.Arrived, now),
-			States: []kit.Status{taskStatus(task), poolStatus(task), dueStatus(task.Due, now)},
+			States: taskStates(task, now),
 		}
 		if task.State == lwe.Blocked {
 			item.Note = waits(task.Note)

@@ -122,6 +122,14 @@ func taskStatus(t lwe.Task) kit.Status {
 	return kit.Status{Text: lang.L("Blocked"), Tone: look.Neutral}
 }
 
+// taskStates leaves out the deadline of a paused task, whose clock stands still.
+func taskStates(t lwe.Task, now time.Time) []kit.Status {
+	if t.Paused {
+		t.Due = time.Time{}
+	}
+	return []kit.Status{taskStatus(t), poolStatus(t), dueStatus(t.Due, now)}
+}
+
 func pausedStatus() kit.Status { return kit.Status{Text: lang.L("Paused"), Tone: look.Warn} }
 
 func poolStatus(t lwe.Task) kit.Status {
