@@ -135,11 +135,12 @@ func (v *threadView) deliveries(all []lwe.Delivery) kit.Object {
 	again := when(len(unconfirmed) > 0, link(look.Send, lang.L("Send again"), v.resend))
 	return kit.Section(lang.L("What you sent"), again, kit.Each(8, all, func(m lwe.Delivery) kit.Object {
 		how := lang.L("Signed, not encrypted")
-		if m.State == lwe.Queued {
+		switch {
+		case m.State == lwe.Queued:
 			how = lang.L("Waits to be sent")
-		} else if m.Letter {
+		case m.Letter:
 			how = lang.L("An ordinary letter, to be answered by plain reply")
-		} else if m.Encrypted {
+		case m.Encrypted:
 			how = lang.L("Signed and encrypted")
 		}
 		return kit.Column(2, personLine(m.To, m.To, how, kit.Chip(deliveryStatus(m.State))),

@@ -52,11 +52,12 @@ func (v *threadView) place(p place) kit.Object {
 		picture, with = kit.Badge(look.People, look.Accent, 32), lang.L("Offered to %s since %s")
 		states = append(states, kit.Status{Text: lang.L("Pool"), Tone: look.Accent})
 	}
-	if v.status.State == patterns.Paused { // the head of the page says what it waits for
+	switch {
+	case v.status.State == patterns.Paused: // the head of the page says what it waits for
 		states, p.Waits = []kit.Status{pausedStatus()}, ""
-	} else if p.Intermediary != "" {
+	case p.Intermediary != "":
 		states = append(states, kit.Status{Text: lang.L("For a contractor"), Tone: look.Neutral})
-	} else if p.Waits != "" && !p.Choice {
+	case p.Waits != "" && !p.Choice:
 		states = append(states, taskStatus(lwe.Task{State: lwe.Blocked}))
 	}
 	open := when(p.Task != "", link("", lang.L("Open task"), func() { d.showTask(p.Task) }))
