@@ -144,3 +144,50 @@ activities:
 	ann.Done("by_hand", "", nil)
 	same(t, ann.Status(thread).Result, "priced")
 }
+
+func TestATreeOpensDespiteAPauseAndOneThatItCallsSpeaksForIt(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann := o.Person("ann")
+	thread := ann.New(o.Path(`
+name: Nested
+roles: {me: starter}
+recovery: {bad: first, inner: second}
+activities:
+  work: {by: me, next: end}
+  first: {by: me, next: {fail: inner}}
+  second: {by: me, next: resume}`), nil)
+	o.Must(ann.Engine.Pause(thread, ""))
+	o.Must(ann.Engine.Fail(t.Context(), thread, "bad", ""))
+	o.Must(ann.Engine.Resume(thread, ""))
+	ann.Sees("work blocked", "first ready")
+	ann.Done("first", "", nil)
+	ann.Done("second", "", nil)
+	ann.Sees("work ready")
+}
+
+func TestAServiceIsRetriedAFewTimesAndRunsOnceItIsMended(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann := o.Person("ann")
+	const path = `
+name: Pricing
+roles: {clerk: starter}
+recovery: {service: retry}
+activities:
+  enter: {by: clerk, next: price}
+  price: {by: clerk, auto: true, service: price, next: {end: priced}}`
+	thread := ann.New(o.Path(path, "services/price.lua", `error("no rates")`), nil)
+	ann.Done("enter", "", nil)
+	for range 10 {
+		ann.Sync()
+	}
+	same(t, strings.Count(story(ann, thread), "opened again after its recovery"), 5)
+	ann.IsTold("its service failed")
+	ann.Knows(thread, "failed", "enter")
+	_, err := ann.Engine.Amend(thread, lwe.Amendment{Path: o.Path(path, "services/price.lua", `local mended = true`)})
+	o.Must(err)
+	o.Must(ann.Engine.Resume(thread, ""))
+	ann.Sync()
+	same(t, ann.Status(thread).Result, "priced")
+}

@@ -215,6 +215,7 @@ func TestAReplacedFileReachesATaskThatHasStarted(t *testing.T) {
 	turnedDown(t, s.ann.Engine.ReplaceFile(s.thread, "", file, ""), `did you mean "quote.txt"`)
 	s.does(s.ann.Engine.ReplaceFile(s.thread, "quote.txt", file, ""))
 	s.cy.IsTold("The owner has changed the files")
+	s.cy.IsRefused("sign", lwe.Input{Outcome: "approve"}, "look at them first")
 	same(t, s.cy.Reads("sign", "quote.txt"), "Twelve.\n")
 	mentions(t, warningsOf(s.o, s.cy, "sign"), "approved an earlier version")
 }
@@ -224,7 +225,7 @@ func TestAnAmendmentIsCheckedPreviewedAndFollowed(t *testing.T) {
 	second := s.ann.New(s.o.Path(orderPath), office.Roles{"manager": {s.bob}, "director": {s.cy}})
 	edited := func(pairs ...string) *lwe.Path { return s.o.Path(strings.NewReplacer(pairs...).Replace(orderPath)) }
 	_, err := s.ann.Engine.Amend(s.thread, lwe.Amendment{Path: edited("next: approve", "next: check", "  approve: {by", "  check: {by")})
-	turnedDown(t, err, `"Approve" is open`)
+	turnedDown(t, err, `"Approve" is open or has failed`)
 	legal := lwe.Amendment{All: true, Path: edited("approve: sign", "approve: vet", "director: {}", "director: {}, lawyer: {}",
 		"  sign:", "  vet: {by: lawyer, next: sign}\n  sign:")}
 	_, err = s.ann.Engine.Amend(s.thread, legal)
@@ -313,4 +314,16 @@ func TestASilentHolderWhoComesBackCausesAConflictWithBothVersions(t *testing.T) 
 	s.does(s.ann.Engine.Recover(s.thread, lwe.Retry, ""))
 	s.dee.Sees("approve ready")
 	s.cy.Knows(s.thread, "running", "request", "approve")
+}
+
+func TestAMistypedSuccessorIsCorrectedByWhoeverNamedThem(t *testing.T) {
+	s := startOrder(t)
+	_, err := s.ann.Engine.HandOver(lwe.Succession{To: "nobody@example.org"})
+	s.does(err)
+	s.ann.IsTold("lwe hand-over ADDRESS --from nobody@example.org")
+	_, err = s.ann.Engine.HandOver(lwe.Succession{From: "nobody@example.org", To: s.dee.Address})
+	s.does(err)
+	s.does(s.dee.Engine.Pause(s.thread, ""))
+	_, err = s.ann.Engine.HandOver(lwe.Succession{From: s.dee.Address, To: s.ann.Address})
+	turnedDown(t, err, "may hand on their work")
 }

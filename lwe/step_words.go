@@ -19,6 +19,9 @@ func steeringTitle(event patterns.Event) string {
 	case patterns.KindReturn:
 		return fmt.Sprintf("%s: sent back to %q", event.Title, event.Back)
 	case patterns.KindReopen:
+		if event.ByRule {
+			return fmt.Sprintf("%s: opened again after its recovery", event.Back)
+		}
 		return fmt.Sprintf("Reopened %q", event.Back)
 	case patterns.KindRecall:
 		return fmt.Sprintf("Asked for %q back", event.Back)
@@ -135,6 +138,9 @@ func steeringWarnings(t *patterns.Thread, task patterns.Task, events map[string]
 	}
 	for _, id := range t.Steps() {
 		switch event := events[id]; {
+		case event.Kind == patterns.KindComplete && event.Void && event.Activity == task.Activity && event.Item == task.Item:
+			warnings = append(warnings, fmt.Sprintf("%s has done %q already, on a version that does not count. "+
+				"Make sure that nothing happens twice.", event.By, event.Title))
 		case event.Kind == patterns.KindAmend:
 			say(event, t.Amendment(id)...)
 		case event.Kind == patterns.KindReplace, event.Kind == patterns.KindSkip && !event.Void && !event.Undone:

@@ -90,10 +90,16 @@ func (c *cut) recastFor(next *Path, named people) (*recast, error) {
 // standsIn checks that the thread can go on from where it is, under another edition and with those people.
 func (c *cut) standsIn(next *Path, cast people) error {
 	var at []int
-	for _, open := range c.open() {
+	waiting := c.open()
+	for _, held := range c.thread.opened {
+		if c.counts(held.opener) && c.mayComeBack(held) {
+			waiting = append(waiting, held)
+		}
+	}
+	for _, open := range waiting {
 		node := next.graph.Index[open.view.activity.Name]
 		if at = append(at, node); next.activity(node).Retired && !open.view.activity.Retired {
-			return fmt.Errorf("%q is open, and the amended path lacks it; keep the activity %q, or amend once it is done",
+			return fmt.Errorf("%q is open or has failed, and the amended path lacks it; keep the activity %q, or amend once it is done",
 				open.title(), open.view.activity.Seen().Name)
 		}
 	}

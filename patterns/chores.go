@@ -36,7 +36,7 @@ type chores struct {
 // Chore drafts the next step that the clerk has to take. If there is none, it returns when there will be one, if
 // nothing else happens, or the zero time.
 func (t *Thread) Chore(clerk Clerk) (step Step, found bool, next time.Time) {
-	if !t.HasChores() || t.blocked() != "" {
+	if !t.HasChores() || t.newer {
 		return step, false, next
 	}
 	c := &chores{Clerk: clerk, thread: t, present: t.present()}
@@ -46,7 +46,7 @@ func (t *Thread) Chore(clerk Clerk) (step Step, found bool, next time.Time) {
 		}
 	}
 	for _, open := range c.present.open() {
-		if c.present.suspension(open) != "" {
+		if c.present.paused() || c.present.suspension(open) != "" {
 			continue
 		}
 		for _, find := range []func(*task) (Step, bool){c.answer, c.skip, c.withdraw, c.pick, c.grant, c.rule} {

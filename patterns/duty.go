@@ -261,6 +261,9 @@ func (d *duties) announce(steps ...*node) {
 	}
 	for _, n := range d.thread.nodes {
 		audience = append(audience, slices.Concat(d.present.knownListeners(n), d.thread.namedRaisers(n), []string{n.step.By})...)
+		for _, opening := range n.step.Opens { // an amendment may have given a merger to another role since
+			audience = append(audience, opening.Holder)
+		}
 	}
 	for _, person := range audience {
 		for _, n := range steps {

@@ -38,14 +38,19 @@ func (d *duties) steering() {
 		if n.step.By != d.from && d.from != t.owner && d.from != n.recast.from {
 			continue
 		}
-		if n.step.Kind != KindAmend { // whoever was replaced must stop, and whoever is ahead must send to the right person
-			d.announce(n)
-		}
+		d.announce(n) // whoever was replaced must stop, and whoever is ahead must send to the right person
 		if heir := n.recast.to; heir != "" {
 			d.bequeath(heir)
 		}
 		for _, holder := range n.recast.sets[t.path.model.Owner] {
 			d.bequeath(holder)
+		}
+	}
+	for _, n := range t.rewinds {
+		for undone := range n.rewind.undone {
+			if n.step.By == d.from {
+				d.tell(undone.step.By, n)
+			}
 		}
 	}
 	if d.from != t.owner {

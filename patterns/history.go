@@ -110,6 +110,7 @@ func (t *Thread) describeSteering(n *node, event *Event) {
 		event.Roles = n.recast.sets
 	case n.rewind != nil:
 		event.Back = n.title()
+		event.ByRule = slices.ContainsFunc(t.trees, func(tree *node) bool { return tree.task.opener == n.rewind.target && n.knows(tree) })
 	case step.Kind == KindRecall:
 		event.Back = t.byID[step.About].title()
 	case step.Holder != "":

@@ -200,7 +200,7 @@ func (t *Thread) judgeSuccession(n *node, before *cut) error {
 		return errors.New("a successor needs an address of their own")
 	case !before.takesPart(step.From):
 		return fmt.Errorf("%.80s has no part in this thread", step.From)
-	case step.By != step.From && step.By != owner && (step.From != owner || step.By != before.deputy()):
+	case step.By != step.From && step.By != owner && (step.From != owner || step.By != before.deputy()) && !before.mayRedirect(step):
 		return fmt.Errorf("only %s themselves, or the owner, or the deputy of an owner, may hand on their work", step.From)
 	}
 	n.recast = &recast{from: step.From, to: step.Holder}
@@ -214,6 +214,15 @@ func (t *Thread) judgeSuccession(n *node, before *cut) error {
 		return err
 	}
 	return before.mayRecast(n.recast)
+}
+
+// mayRedirect reports whether the step's author had named its leaver as a successor, who has taken no step since.
+// Otherwise a mistyped address would own a thread for good.
+func (c *cut) mayRedirect(step Step) bool {
+	named := slices.ContainsFunc(c.recastsAfter(c.thread.nodes[0]), func(n *node) bool {
+		return n.step.By == step.By && (n.recast.to == step.From || n.recast.sets.first(c.thread.path.model.Owner) == step.From)
+	})
+	return named && !slices.ContainsFunc(c.thread.nodes, func(n *node) bool { return c.steps.has(n.index) && n.step.By == step.From })
 }
 
 // mayRecast holds a change of people to what they have done so far, and to the tasks that it would give them.

@@ -11,13 +11,18 @@ import (
 // maxTreeDepth is how many recovery trees may lie inside one another. A failure deeper in goes to the owner.
 const maxTreeDepth = 10
 
+// maxRetries is how often in a row a task that fails gets its tree, before its failure goes to the owner.
+const maxRetries = 5
+
 // treeFor returns the catalogue's entry for a failure, or -1: that of the innermost activity or subflow that has one,
 // and among those the first that fits how far the thread has got. Plain says that any client would choose the same,
 // and needs no values to take its route.
 func (c *cut) treeFor(failed *node, name string) (tree int, plain bool) {
 	path, in, depth := c.thread.path, "", 0
 	if of := failed.concerns(); of != nil {
-		in = of.view.activity.Seen().Name
+		if in = of.view.activity.Seen().Name; of.retries() >= maxRetries {
+			return -1, true
+		}
 	}
 	for outer := failed.tree; outer != nil; outer = outer.task.opener.tree {
 		depth++
@@ -38,6 +43,14 @@ func (c *cut) treeFor(failed *node, name string) (tree int, plain bool) {
 		path.activity(tree).Walk(func(r *model.Route) { plain = plain && r.If == "" && r.Kind != model.Notify })
 	}
 	return tree, plain
+}
+
+// retries returns how often in a row the task has been opened again after a failure.
+func (t *task) retries() (count int) {
+	for ; t.round == nil && t.opener.rewind != nil && len(t.opener.rewind.target.way.failures) > 0; t = t.opener.rewind.target.task {
+		count++
+	}
+	return count
 }
 
 func (c *cut) hasDone(activity string) bool {
@@ -127,7 +140,7 @@ func (c *cut) growing(tree *node) bool {
 			return false
 		}
 		return slices.ContainsFunc(n.way.failures, func(name string) bool {
-			return c.unhandled(n, name) || n.step.Kind != KindRecover && c.recovering(n, name)
+			return c.unhandled(n, name) || !n.calls() && c.recovering(n, name)
 		})
 	})
 }
@@ -143,10 +156,16 @@ func (c *cut) comeback(tree *node) model.RouteKind {
 	return way
 }
 
-// caller returns the outermost of the trees that call this one directly.
+// calls reports whether a failure that the step raises is a tree's own route, which calls another tree.
+func (n *node) calls() bool {
+	return n.step.Kind == KindRecover ||
+		n.step.Kind == KindComplete && n.tree != nil && !n.path.graph.Ordinary[n.path.graph.Index[n.task.view.activity.Name]]
+}
+
+// caller returns the outermost of the trees that call this one.
 func (n *node) caller() *node {
-	for n.task.opener.step.Kind == KindRecover {
-		n = n.task.opener
+	for n.task.opener.calls() {
+		n = n.task.opener.tree
 	}
 	return n
 }
@@ -174,7 +193,10 @@ func (c *cut) mayComeBack(t *task) bool {
 }
 
 // skippable reports whether the thread can go on without the task that the step closed.
-func (n *node) skippable() bool { return len(n.task.view.activity.Outcomes) == 1 }
+// If its one route is what raised the failure, it cannot.
+func (n *node) skippable() bool {
+	return len(n.task.view.activity.Outcomes) == 1 && n.step.Kind != KindComplete && n.step.Kind != KindSkip
+}
 
 // recover drafts the next step that failures call for.
 func (c *chores) recover() (Step, bool) {

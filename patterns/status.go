@@ -78,7 +78,7 @@ func (c *cut) current() document {
 	c.latest, c.late = document{}, map[*node]bool{}
 	ordered := c.thread.ordered()
 	for _, n := range slices.Backward(ordered) {
-		c.late[n] = c.counts(n) && c.inVain(n)
+		c.late[n] = c.stands(n) && c.inVain(n)
 	}
 	for _, n := range ordered {
 		if !c.counts(n) {
@@ -104,7 +104,7 @@ func (c *cut) inVain(n *node) bool {
 	}
 	for _, a := range n.arrivals {
 		closer := c.winner(a.round.task)
-		if !c.closed(a.round) || closer == nil && c.undoer(n) != nil || closer != nil && slices.Contains(closer.used, a) && !c.late[closer] {
+		if !c.closed(a.round) || closer != nil && slices.Contains(closer.used, a) && !c.late[closer] {
 			return false
 		}
 	}

@@ -39,6 +39,9 @@ func (d *Desk) complete(ctx context.Context, job *Job, in store.Draft, observe O
 		return fmt.Errorf("%q is for a contractor; send it with lwe start %s, or do it yourself with lwe take-back %[2]s",
 			job.Line.Title, home.Short(job.Line.ID))
 	}
+	if err := d.seenAsItIs(job); err != nil {
+		return err
+	}
 	shown := len(job.Work.Services.Messages)
 	if !job.Started {
 		if err := d.prepare(ctx, job); err != nil {

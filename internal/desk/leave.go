@@ -2,8 +2,10 @@ package desk
 
 import (
 	"context"
+	"fmt"
 
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
 )
 
@@ -20,4 +22,15 @@ func (d *Desk) Leave(ctx context.Context, id string, take func(*home.Tx, store.T
 		_ = d.Tidy() // the step is safe, and the next sync tidies again
 	}
 	return err
+}
+
+// seenAsItIs keeps a person from deciding on files that the owner has replaced since they looked at them.
+func (d *Desk) seenAsItIs(job *Job) error {
+	return d.home.View(func(tx *home.Tx) error {
+		if job.Started || job.Line.Automatic || tx.Setting(index.Revised+job.Line.ID) == "" {
+			return nil
+		}
+		return fmt.Errorf("the owner has changed the files or fields of %q since you started it; look at them first: lwe start %s",
+			job.Line.Title, home.Short(job.Line.ID))
+	})
 }

@@ -60,7 +60,9 @@ func steeringNews(tx *home.Tx, event patterns.Event) string {
 			return fmt.Sprintf("%s has handed everything that you had to %s", event.By, event.Holder)
 		}
 	case patterns.KindReopen:
-		return fmt.Sprintf("%s has reopened %q", event.By, event.Back)
+		if !event.ByRule {
+			return fmt.Sprintf("%s has reopened %q", event.By, event.Back)
+		}
 	default:
 	}
 	return ""

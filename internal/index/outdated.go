@@ -10,6 +10,9 @@ import (
 	"example.org/lwe/patterns"
 )
 
+// Revised, before a task's id, names the setting which says that its holder had started on something else than it now has.
+const Revised = "revised "
+
 // endOutdatedWork ends the work on a merger that can no longer use the arrivals with which it started, as when one of
 // them has lost to a second completion. Completing it would pass over what the new arrivals bring. The work is left
 // as that of a task which has ended, so that its edits are kept, and the merger can start afresh. The same goes
@@ -32,6 +35,7 @@ func endOutdatedWork(tx *home.Tx, t *patterns.Thread, task patterns.Task) {
 		if !t.Revised() || fits(tx, t, sheet, work) {
 			return
 		}
+		tx.SetLocal(Revised+task.ID, "yes")
 		suffix, what = " before "+t.Newest(), "The owner has changed the files or fields of %q"
 	}
 	tx.RemoveWork(task.ID)

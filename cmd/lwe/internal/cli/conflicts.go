@@ -64,9 +64,11 @@ func (a *app) saveSide(thread string, side lwe.Side, folder string) error {
 }
 
 func (a *app) printConflicts(status lwe.Status, controls lwe.Controls) {
-	if len(controls.Conflicts) == 0 {
+	for _, failure := range status.Failures {
+		a.out.Line("The thread has failed (%s): %s.", failure.Name, failure.Reason)
+	}
+	if len(controls.Conflicts)+len(status.Failures) == 0 {
 		a.out.Line("Nothing in thread %s was done twice.", status.ID)
-		return
 	}
 	for _, conflict := range controls.Conflicts {
 		a.out.Section(conflict.Title+": the version that counts", sideLines(conflict.Counts))
