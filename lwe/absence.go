@@ -88,7 +88,7 @@ func (e *Engine) HandOver(s Succession) ([]Effect, error) {
 			}
 			t := tx.Thread(summary.Thread)
 			for _, leaver := range leavers {
-				if changes := t.Holdings(leaver); changes != nil && (only != "" || tx.Engaged(t)) {
+				if changes := t.Holdings(leaver); changes != nil {
 					effects = append(effects, succeed(tx, t, s, leaver, Effect{Thread: home.Short(t.ID()), Title: summary.Title, Changes: changes}))
 				}
 			}

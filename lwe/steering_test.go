@@ -323,6 +323,8 @@ func TestAMistypedSuccessorIsCorrectedByWhoeverNamedThem(t *testing.T) {
 	s.ann.IsTold("lwe hand-over ADDRESS --from nobody@example.org")
 	_, err = s.ann.Engine.HandOver(lwe.Succession{From: "nobody@example.org", To: s.dee.Address})
 	s.does(err)
+	s.ann.IsTold("was not delivered")
+	s.dee.IsTold("was not delivered")
 	s.does(s.dee.Engine.Pause(s.thread, ""))
 	_, err = s.ann.Engine.HandOver(lwe.Succession{From: s.dee.Address, To: s.ann.Address})
 	turnedDown(t, err, "may hand on their work")

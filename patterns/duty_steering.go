@@ -35,6 +35,10 @@ func (d *duties) steering() {
 		d.relayRecall(recall)
 	}
 	for _, n := range t.recasts {
+		// A successor's first step tells whoever named them that they can no longer name another.
+		if first := slices.IndexFunc(t.ordered(), func(own *node) bool { return own.step.By == d.from }); n.recast.to == d.from && first >= 0 {
+			d.tell(n.step.By, t.ordered()[first])
+		}
 		if n.step.By != d.from && d.from != t.owner && d.from != n.recast.from {
 			continue
 		}
@@ -103,6 +107,11 @@ func (d *duties) relayRecall(recall *node) {
 // no step of theirs, and no task but those that the failure is about.
 func (d *duties) unreachable(person string) bool {
 	c, t := d.present, d.thread
+	if slices.ContainsFunc(t.recasts, func(n *node) bool { // a mistyped successor hears only from whoever corrected that
+		return n.recast.from == person && n.step.By != d.from && c.mayRedirect(n.step)
+	}) && t.Holdings(person) == nil {
+		return true
+	}
 	raised := slices.DeleteFunc(slices.Clone(t.failures), func(n *node) bool {
 		return n.subject == nil || n.step.Failure != FailureUndeliverable || t.cutOf(n.ancestry).tenure(n.subject).holder != person ||
 			slices.ContainsFunc(t.nodes, func(other *node) bool { return other.step.By == person && !n.knows(other) })
