@@ -340,8 +340,12 @@ func TooLate(tx *home.Tx, t *patterns.Thread, ticket store.Ticket, reply *docpkg
 	if answered(tx, t, ticket) {
 		why = "Your earlier answer has already been recorded"
 	}
-	letter := short(ticket, "Re: ", why+". This reply changes nothing. If something has to be put right, please write "+
-		"to me in a new mail. This answer is automatic, and there will be no other.")
+	remedy := "If something has to be put right, please write to me in a new mail"
+	if newer, waits := Newer(tx, ticket); waits {
+		why = "You have answered an earlier mail of mine"
+		remedy = fmt.Sprintf("I still need your answer to “%s”: please reply to my newest mail about it", newer.Title)
+	}
+	letter := short(ticket, "Re: ", why+". This reply changes nothing. "+remedy+". This answer is automatic, and there will be no other.")
 	letter.Answers = reply.ID
 	return letter
 }

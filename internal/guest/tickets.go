@@ -29,9 +29,9 @@ func EnsureSecret(tx *home.Tx) {
 	}
 }
 
-func tokenFor(tx *home.Tx, thread string, task patterns.Task) string {
+func tokenFor(tx *home.Tx, ticket store.Ticket) string {
 	mac := hmac.New(sha256.New, []byte(tx.Setting(secret)))
-	fmt.Fprint(mac, thread, " ", task.ID, " ", task.Holder)
+	fmt.Fprint(mac, ticket.Thread, " ", ticket.Task, " ", ticket.Guest, " ", ticket.Edition)
 	return hex.EncodeToString(mac.Sum(nil))[:docpkg.TokenLength]
 }
 
@@ -43,10 +43,11 @@ func Tasks(tx *home.Tx, t *patterns.Thread) []patterns.Task {
 	return slices.DeleteFunc(t.Tasks(), func(task patterns.Task) bool { return task.Choice || !Witnessed(tx, task) })
 }
 
-// TaskOf returns a ticket's task, if that is still open and the guest's.
+// TaskOf returns a ticket's task, if that is still open, the guest's, and as their letter showed it.
 func TaskOf(tx *home.Tx, ticket store.Ticket) (patterns.Task, bool) {
-	for _, task := range Tasks(tx, tx.Thread(ticket.Thread)) {
-		if isFor(ticket, task) {
+	t := tx.Thread(ticket.Thread)
+	for _, task := range Tasks(tx, t) {
+		if isFor(ticket, task) && ticket.Edition == editionOf(tx, t, task) {
 			return task, true
 		}
 	}
@@ -72,24 +73,49 @@ func Schedule(tx *home.Tx, t *patterns.Thread) {
 		}
 	}
 	for _, task := range tasks {
-		ticket := store.Ticket{Thread: t.ID(), Guest: task.Holder, Task: task.ID, Title: task.Title, Witness: task.Witness}
-		switch i := slices.IndexFunc(tickets, func(ticket store.Ticket) bool { return isFor(ticket, task) }); {
-		case i >= 0 && tickets[i].Closed: // the task has come back to them
-			ticket.Token = tickets[i].Token
-		case i < 0 && tx.Setting(secret) != "":
-			ticket.Token = tokenFor(tx, t.ID(), task)
-		default:
-			continue
-		}
-		tx.SaveTicket(ticket)
+		issue(tx, t, task, tickets)
 	}
 	if len(tasks)+len(tx.Replies(t.ID())) > 0 {
 		tx.SetAlarm(t.ID(), store.ForGuests, atOnce)
 	}
 }
 
+// issue sees to it that a task has one open ticket, which is of its present edition.
+func issue(tx *home.Tx, t *patterns.Thread, task patterns.Task, tickets []store.Ticket) {
+	ticket := store.Ticket{
+		Thread: t.ID(), Guest: task.Holder, Task: task.ID, Title: task.Title, Witness: task.Witness, Edition: editionOf(tx, t, task),
+	}
+	for _, other := range tickets {
+		switch {
+		case !isFor(other, task):
+		case other.Edition == ticket.Edition && !other.Closed:
+			return
+		case other.Edition == ticket.Edition: // the task has come back to them
+			ticket.Token = other.Token
+		case !other.Closed:
+			ticket.Said = other.Said
+			if written := retire(tx, t, other); (written || other.Note == supersedes) && WithoutLWE(tx, other.Guest) {
+				ticket.Note = supersedes
+			}
+		}
+	}
+	if ticket.Token == "" && tx.Setting(secret) != "" {
+		ticket.Token = tokenFor(tx, ticket)
+	}
+	if ticket.Token != "" {
+		tx.SaveTicket(ticket)
+	}
+}
+
 // closeTicket ends a guest's part in a task, and tells them if that was not their own doing.
 func closeTicket(tx *home.Tx, t *patterns.Thread, ticket store.Ticket) {
+	if retire(tx, t, ticket) && WithoutLWE(tx, ticket.Guest) && !answered(tx, t, ticket) {
+		Post(tx, ticket, withdrawal(t, ticket))
+	}
+}
+
+// retire makes a token worthless, and reports whether the guest has had a letter with it.
+func retire(tx *home.Tx, t *patterns.Thread, ticket store.Ticket) bool {
 	ticket.Closed, ticket.Ended, ticket.Again, ticket.Note, ticket.Said = true, t.Newest(), "", "", ""
 	tx.SaveTicket(ticket)
 	tx.DismissOccasion(troubleOccasion(ticket))
@@ -98,12 +124,11 @@ func closeTicket(tx *home.Tx, t *patterns.Thread, ticket store.Ticket) {
 			Drop(tx, reply)
 		}
 	}
-	switch letter, queued := tx.Letter(ticket.Letter); {
-	case queued && letter.Sent.IsZero() && letter.Tries == 0 && ticket.Letters == 1:
+	if letter, queued := tx.Letter(ticket.Letter); queued && letter.Sent.IsZero() && letter.Tries == 0 && ticket.Letters == 1 {
 		tx.RemoveLetter(letter)
-	case ticket.Letters > 0 && ticket.Trouble == "" && WithoutLWE(tx, ticket.Guest) && !answered(tx, t, ticket):
-		Post(tx, ticket, withdrawal(t, ticket))
+		return false
 	}
+	return ticket.Letters > 0 && ticket.Trouble == ""
 }
 
 // answered reports whether the guest has completed the ticket's task, by a reply or with LWE.
@@ -164,7 +189,7 @@ func Remind(tx *home.Tx, t *patterns.Thread, id, holder, message string) bool {
 		return false
 	}
 	for _, ticket := range tx.Tickets(t.ID()) {
-		if isFor(ticket, task) && ticket.Letters > 0 && ticket.Trouble == "" && ticket.Again == "" {
+		if isFor(ticket, task) && !ticket.Closed && ticket.Letters > 0 && ticket.Trouble == "" && ticket.Again == "" {
 			Repeat(tx, ticket, store.AgainReminder, message)
 		}
 	}

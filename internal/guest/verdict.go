@@ -97,6 +97,11 @@ func (f Form) Read(text string, verdicts []string) Statement {
 	if proviso.MatchString(s.Comment) || len(comment) > 0 && condition.MatchString(comment[0]) {
 		s.Doubt = "its comment seems to set a condition"
 	}
+	for line := range strings.Lines(s.Comment) {
+		if other := exactly(line, verdicts); other != "" && other != verdict {
+			s.Doubt, s.Guess = "it gives more than one outcome", ""
+		}
+	}
 	if s.Doubt == "" {
 		s.Verdict = verdict
 	}

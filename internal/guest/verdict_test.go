@@ -28,7 +28,8 @@ func TestOnlyAnOutcomeAloneIsAVerdict(t *testing.T) {
 		"Approve\nThanks,\nGus": "approve", "Approve\n\nIf you need more, call me.": "approve",
 		"Approve?": "", "Approved": "", "Approve 👎": "", "Do not approve": "", "Approve if it is cheap": "", "": "", "...": "",
 		"Hi,\nApprove": "", "Approve\nIf it is cheap": "", "Approve\n\nsubject to legal review": "", "Approve\nordr no: 5": "",
-		"Approve\norder no: 5\norder no: 6": "",
+		"Approve\norder no: 5\norder no: 6": "", "Approve\nNeeds changes": "", "Approve\n\nOops:\nZurück!": "",
+		"Approve\n\nApprove": "approve", "Approve\n\nThe next one needs changes": "approve",
 	} {
 		if said := form.Read(text, verdicts); said.Verdict != want || (said.Doubt == "") != (want != "") {
 			t.Errorf("%q gives %+v, want %q", text, said, want)

@@ -14,6 +14,8 @@ type Ticket struct {
 	Title  string `json:"title"`
 	// Witness is the own address from which letters go.
 	Witness string `json:"witness"`
+	// Edition changes when the owner changes the task's question or files.
+	Edition string `json:"edition,omitempty"`
 	// Used names the arrivals of a merger that the guest was shown.
 	Used []string `json:"used,omitempty"`
 	// Letters counts those that have asked for the task. Letter is the id of the latest, and Subject what it is called.

@@ -143,9 +143,13 @@ func (w Witness) turnDown(ticket store.Ticket, reply store.Reply) error {
 		if mail.Automatic || reply.Backlog || reply.Opening || !tx.AutomaticHere() || isEvidence(tx, t, reply) {
 			return nil
 		}
+		when := "came when the task was closed"
+		if _, waits := guest.Newer(tx, ticket); waits {
+			when = "answers an earlier letter than their latest"
+		}
 		tx.Notify(store.Notice{Once: "late " + ticket.Token, Thread: ticket.Thread, Text: fmt.Sprintf(
-			"A reply to %q from %.100s came when the task was closed, and changes nothing. You will find it in your mailbox.",
-			ticket.Title, reply.From)})
+			"A reply to %q from %.100s %s, and changes nothing. You will find it in your mailbox.",
+			ticket.Title, reply.From, when)})
 		if ticket, _ = tx.Ticket(ticket.Token); !ticket.Answered && mail.From == ticket.Guest {
 			ticket.Answered = true
 			tx.SaveTicket(ticket)
