@@ -35,6 +35,7 @@ func Table(base []byte, versions []Version, key []string, referee *Referee) ([]b
 	if err := m.nameRows(key); err != nil {
 		return nil, err
 	}
+	m.restoreDecimalMarks()
 	return m.merge()
 }
 
@@ -127,6 +128,7 @@ func (m *tableMerger) useKey(columns []string) error {
 			s.keys, s.atKey[key] = append(s.keys, key), i
 		}
 	}
+	m.restoreKeys()
 	return nil
 }
 
@@ -257,7 +259,7 @@ func (m *tableMerger) cell(place, was string, of func(*tableSide) (string, bool)
 	for _, s := range m.sides {
 		if now, there := of(s); there && !sameValue(now, was) {
 			ballot.Cast(s.label, now, cmp.Or(now, "nothing"), now)
-		} else if there && now != was && s.separator == m.base.separator {
+		} else if there && now != was && now != withoutZeros(was) && s.separator == m.base.separator {
 			respelt = append(respelt, now)
 		}
 	}

@@ -23,14 +23,17 @@ func TestRowsAreKnownByTheirKey(t *testing.T) {
 	for name, c := range map[string]struct{ base, bob, cy, want string }{
 		"sorted and saved by LibreOffice": {stock, string(sample(t, "stock-bob.csv")), edited("Nuts", "Wing nuts"),
 			"Article,Name,Count\nC3,Crème; fine,30\nB2,Wing nuts,25\nA1,Bolts,10\n"},
-		"both add":           {stock, stock + "D4,Pins,1\n", stock + "E5,\"Nails, long\",2", stock + "D4,Pins,1\nE5,\"Nails, long\",2\n"},
-		"remove and edit":    {stock, edited("A1,Bolts,10\n", ""), edited("20", "21"), edited("A1,Bolts,10\n", "", "20", "21")},
-		"a new column":       {"Id,A\n1,x\n", "Id,B,A\n1,b,x\n", "Id,A\n1,y\n2,z\n", "Id,B,A\n1,b,y\n2,,z\n"},
-		"a renamed column":   {"Id,A\n1,x\n", "Id,Alpha\n1,x\n", "Id,A\n1,y\n", "Id,Alpha\n1,y\n"},
-		"a number respelt":   {"Id,A\n1,1.50\n", "Id,A\n1,1.5\n", "Id,A\n1,2\n", "Id,A\n1,2\n"},
-		"saved in Germany":   {"Id,A,B\n1,1.50,x\n2,3.25,y\n", "sep=;\nId;A;B;\n1;1,5;z;\n2;3,25; y;\n", "Id,A,B\n1,2,x\n2,3.25,w\n", "Id,A,B\n1,2,z\n2,3.25,w\n"},
-		"a key of two":       {"A,B,N\nx,1,0\nx,2,0\n", "A,B,N\nx,2,5\nx,1,0\n", "A,B,N\nx,1,7\nx,2,0\n", "A,B,N\nx,2,5\nx,1,7\n"},
-		"titles and quoting": {"\uFEFFStock;\r\n\r\nId;A\r\n\"1\";\"x\"\r\n;\r\n2;y\r\n", "Stock\nId,A\n1,x\n2,z\n", "Stock\nId\tA\n1\tx\n2\ty\n3\tq\n", "\uFEFFStock;\r\n\r\nId;A\r\n\"1\";\"x\"\r\n;\r\n2;z\r\n3;q\r\n"},
+		"both add":             {stock, stock + "D4,Pins,1\n", stock + "E5,\"Nails, long\",2", stock + "D4,Pins,1\nE5,\"Nails, long\",2\n"},
+		"remove and edit":      {stock, edited("A1,Bolts,10\n", ""), edited("20", "21"), edited("A1,Bolts,10\n", "", "20", "21")},
+		"a new column":         {"Id,A\n1,x\n", "Id,B,A\n1,b,x\n", "Id,A\n1,y\n2,z\n", "Id,B,A\n1,b,y\n2,,z\n"},
+		"a renamed column":     {"Id,A\n1,x\n", "Id,Alpha\n1,x\n", "Id,A\n1,y\n", "Id,Alpha\n1,y\n"},
+		"a number respelt":     {"Id,A\n1,1.50\n", "Id,A\n1,1.5\n", "Id,A\n1,2\n", "Id,A\n1,2\n"},
+		"saved in Germany":     {"Id,A,B\n1,1.50,x\n2,3.25,y\n", "sep=;\nId;A;B;\n1;1,5;z;\n2;3,25; y;\n", "Id,A,B\n1,2,x\n2,3.25,w\n", "Id,A,B\n1,2,z\n2,3.25,w\n"},
+		"zeros dropped":        {"Id,Zip,N\n007,01067,1\n008,04109,2\n", "Id,Zip,N\n7,1067,5\n8,4109,2\n", "Id,Zip,N\n007,01069,1\n008,04109,2\n", "Id,Zip,N\n007,01069,5\n008,04109,2\n"},
+		"7 beside 007":         {"Id,N\n007,1\n", "Id,N\n007,1\n7,2\n", "Id,N\n007,3\n", "Id,N\n007,3\n7,2\n"},
+		"another decimal mark": {"Id;A;V\n1;1,50;1.1\n2;2,25;1.2\n", "Id,A,V\n1,1.5,1.1\n2,2.75,1.3\n3,0.5,\n", "Id;A;V\n1;1,50;1.1\n2;2,75;1.2\n", "Id;A;V\n1;1,50;1.1\n2;2,75;1.3\n3;0,5;\n"},
+		"a key of two":         {"A,B,N\nx,1,0\nx,2,0\n", "A,B,N\nx,2,5\nx,1,0\n", "A,B,N\nx,1,7\nx,2,0\n", "A,B,N\nx,2,5\nx,1,7\n"},
+		"titles and quoting":   {"\uFEFFStock;\r\n\r\nId;A\r\n\"1\";\"x\"\r\n;\r\n2;y\r\n", "Stock\nId,A\n1,x\n2,z\n", "Stock\nId\tA\n1\tx\n2\ty\n3\tq\n", "\uFEFFStock;\r\n\r\nId;A\r\n\"1\";\"x\"\r\n;\r\n2;z\r\n3;q\r\n"},
 	} {
 		if got, clashes, err := mergeTables(c.base, nil, nil, c.bob, c.cy); got != c.want || clashes != nil || err != nil {
 			t.Errorf("%s: got %q, %v, %v; want %q", name, got, clashes, err, c.want)
