@@ -50,6 +50,9 @@ func Bargain(document, device Profile, memory *Memory) (Outcome, error) {
 	if err := device.Check(); err != nil {
 		return Outcome{}, fmt.Errorf("the device's profile: %w", err)
 	}
+	if err := speltAlike(document, device); err != nil {
+		return Outcome{}, err
+	}
 	t, err := newTable(document, device)
 	if err != nil {
 		return Outcome{}, err

@@ -129,3 +129,15 @@ func TestTooManyOffersAreRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestNamesThatDifferOnlyInCaseAreRefused(t *testing.T) {
+	document := Profile{Values: map[string]map[string]float64{"network": {"any": 1}}}
+	for want, values := range map[string]map[string]map[string]float64{
+		`has "network" and the device's has "Network"`:    {"Network": {"none": 1}},
+		`under network, the document's profile has "any"`: {"network": {"Any": 1}},
+	} {
+		if outcome, err := Bargain(document, Profile{Values: values}, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, %v; want %s", outcome.Contract, err, want)
+		}
+	}
+}
