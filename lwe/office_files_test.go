@@ -100,6 +100,23 @@ func TestEachHolderGetsOnlyTheirShareAndTheWorkbookGetsAllTheirWork(t *testing.T
 	sheetHas(t, o, whole, "Staff pay", "Secret Smith|5|Secret Jones|876543|")
 }
 
+func TestWhatIsWrittenBeyondAShareIsLeftOutOnTheHoldersWord(t *testing.T) {
+	o := office.New(t)
+	_, ann, bob, cy, dee := sharePlan(o)
+	ann.Done("draft", "", nil)
+	ann.Done("tidy", "", nil)
+	o.Settle()
+	bob.Done("sell", "", nil)
+	typesInto(o, cy, "pay", "pay.xlsx", map[string]float64{"Payroll!B2": 5})
+	cy.Done("pay", "", nil)
+	o.Settle()
+	page := dee.Start("collect")
+	dee.IsRefused("collect", lwe.Input{}, "some of what cy@example.org wrote is left out of plan.xlsx")
+	o.Must(dee.Engine.Keep(page.ID, "plan.xlsx", cy.Address))
+	dee.Done("collect", "", nil)
+	sheetHas(t, o, dee.Reads("file", "plan.xlsx"), "Payroll", "Secret Jones|876543|")
+}
+
 func TestABadWorkbookOrShareLosesNobodysWork(t *testing.T) {
 	o := office.New(t)
 	_, ann, bob, cy, dee := sharePlan(o)

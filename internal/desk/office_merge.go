@@ -258,6 +258,10 @@ func unsettledOffice(file workspace.File, id string) error {
 			file.Name, file.Unmerged, id, file.Name+"="+file.Rivals[0].By)
 	}
 	first := file.Merging.Open[0]
+	if len(first.Options) == 1 {
+		return fmt.Errorf("some of what %s wrote is left out of %s; see it with lwe show %s, copy in what you need, and confirm: lwe start %[3]s --keep %q",
+			first.Options[0].By[0], file.Name, id, file.Name+"#"+first.Place+"="+first.Options[0].By[0])
+	}
 	return fmt.Errorf("several people changed %s in ways that clash; see the places with lwe show %s, and choose for each: lwe start %[2]s --keep %q",
 		file.Name, id, file.Name+"#"+first.Place+"="+first.Options[0].By[0])
 }
