@@ -87,11 +87,12 @@ func (a *activity) loaded(task lwe.TaskPage, err error) {
 	case a.draft != nil:
 	case task.State == lwe.Started:
 		a.draft = newDraft(a)
-		ctx := a.draft.ctx
-		a.desk.app.jobs.Go(func() { a.watchFolder(ctx, task.Folder) })
 	default:
 		filled := filter(task.Entries, func(e patterns.Entry) bool { return !e.Value.IsEmpty() })
 		a.fields.Show(filled, func() kit.Object { return kit.Section(lang.L("Details"), nil, form.Show(filled)) })
+	}
+	if a.draft != nil {
+		a.draft.watch(task.Folder)
 	}
 	a.showFiles()
 	a.showFooter()

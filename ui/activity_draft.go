@@ -32,6 +32,9 @@ type draft struct {
 	timer        *time.Timer
 	// errands are those last typed under "Ask someone first", for when the person comes back to them.
 	errands []patterns.Errand
+	// watched is the folder that is watched until unwatch is called.
+	watched string
+	unwatch context.CancelFunc
 }
 
 func newDraft(a *activity) *draft {

@@ -168,12 +168,26 @@ func (a *activity) drop(paths []string) bool {
 	return true
 }
 
+// watch follows the task's folder, which has no name until it exists: a task counts as started a moment before that.
+func (w *draft) watch(folder string) {
+	if w.unwatch != nil {
+		if folder == w.watched {
+			return
+		}
+		w.unwatch()
+	}
+	ctx, unwatch := context.WithCancel(w.ctx)
+	w.watched, w.unwatch = folder, unwatch
+	w.page.desk.app.jobs.Go(func() { w.page.watchFolder(ctx, folder) })
+}
+
 // watchFolder notices edits made in other programs. It polls, which also works where file systems send no events.
+// Without a folder, it asks again for one.
 func (a *activity) watchFolder(ctx context.Context, folder string) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for seen := ""; ; {
-		if now := listing(folder); now != seen {
+		if now := listing(folder); now != seen || folder == "" {
 			seen = now
 			a.desk.app.post(ctx, a.reload)
 		}

@@ -233,6 +233,24 @@ func TestFilesFollowEditsMadeOutsideAndProgramsAreNeverOpened(t *testing.T) {
 	}
 }
 
+func TestAFolderThatAppearsAfterThePageIsWatched(t *testing.T) {
+	o := newOffice(t)
+	ann, bob, cy := o.person("ann"), o.person("bob"), o.person("cy")
+	bob.begins(loadPath(t, review, "offer.txt", "terms\n"), "legal", ann.address, "finance", cy.address)
+	bob.does(lwe.Input{})
+	must(ann.Sync(t.Context()))
+	folder := must(ann.Start(t.Context(), must(ann.Todo(lwe.ByArrival))[0].ID)).Folder
+	aside := filepath.Join(t.TempDir(), "not unpacked yet")
+	ok(t, os.Rename(folder, aside))
+	s := ann.opensTask()
+	s.sees("Your comment")
+
+	ok(t, os.Rename(aside, folder))
+	s.sees("Show folder")
+	ok(t, os.WriteFile(filepath.Join(folder, "offer.txt"), []byte("better terms\n"), 0o600))
+	s.sees("Changed", "13 bytes")
+}
+
 func TestOnlyDocumentsCountAsSafeToOpen(t *testing.T) {
 	const programs = "a.exe a.pdf.exe a.SH a.desktop a.command a.lnk a.js a.html a.docm a.py Makefile"
 	for name := range strings.FieldsSeq(programs) {
