@@ -76,3 +76,11 @@ func (d *Data) Verify(face Face) Match {
 	}
 	return Match{Same: len(d.faces) > 0 && distance <= Threshold, Distance: distance}
 }
+
+// Resembles reports whether some photo of one is as like a photo of the other as those of one enrolment have to be.
+// That is enough to notice a mix-up of files, and too little to let anyone in.
+func (d *Data) Resembles(other *Data) bool {
+	return slices.ContainsFunc(d.faces, func(a Face) bool {
+		return slices.ContainsFunc(other.faces, func(b Face) bool { return a.vector.Distance(b.vector) <= linked })
+	})
+}

@@ -164,12 +164,17 @@ func TestAProtectedTaskOpensForTheRightFaceAndInNoOtherWay(t *testing.T) {
 		t.Fatal("the file is to be had, or the camera was used, before anyone asked for a check")
 	}
 	locked, shown := bob.Status(thread).Locked, sure(bob.Engine.Task(task.ID)).Files
-	if !slices.Equal(locked, []string{"pay.txt"}) || shown[0].Size != int64(len(payslipText)) {
+	if !slices.Equal(locked, []string{"pay.txt"}) || shown[0].Missing || shown[0].Size != int64(len(payslipText)) {
 		t.Errorf("the status has %q locked, and the page shows %+v", locked, shown)
 	}
 
 	// Registering another face at Bob's desk changes nothing: the file brought its own.
+	_, mixedUp := bob.Engine.AddFace(facialData(t, intrudersFace))
+	refusedWith(t, mixedUp, "shows someone else than you have registered")
+	sure(bob.Engine.AddFace(sure(biometric.Enrol(sure(lwe.ReadFace(samplePhoto(t, bobsFace, 5)))))))
+	o.Must(bob.Engine.DeleteFace(""))
 	sure(bob.Engine.AddFace(facialData(t, intrudersFace)))
+	o.Must(bob.Engine.ShareFace(ann.Address))
 	bob.sits(intrudersFace)
 	refusedWith(t, bob.check(), "not the face", "4 of 5 attempts left")
 	bob.picture = image.NewGray(image.Rect(0, 0, 20, 20))
@@ -245,6 +250,9 @@ func TestFilesWaitUntilTheirReaderHasSharedTheirFace(t *testing.T) {
 	task := bob.Task("read")
 	if task.State != lwe.Waiting || !strings.Contains(task.Note, "lwe face share ann@example.org") || onDisk(bob.Engine.Home(), payslipText) {
 		t.Fatalf("the task is %+v", task)
+	}
+	if files := sure(bob.Engine.Task(task.ID)).Files; len(files) != 1 || !files[0].Missing {
+		t.Errorf("the page shows %+v", files)
 	}
 	ann.IsTold("The protected files for bob@example.org have not left yet")
 	refusedWith(t, bob.Engine.ShareFace(ann.Address), "not registered")

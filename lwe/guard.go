@@ -26,7 +26,7 @@ func (p *TaskPage) addProtection(tx *home.Tx, t *patterns.Thread, job *desk.Job)
 	}
 	for i, file := range job.Sheet.Files() {
 		if faces.OnlyLocked(tx, t, file.Versions[0]) {
-			p.Files[i].Size = faces.LockedSize(tx, t, file.Versions[0])
+			p.Files[i].Size, p.Files[i].Missing = faces.LockedSize(tx, t, file.Versions[0]), false
 		}
 	}
 	p.Guard = &Guard{

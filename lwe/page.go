@@ -68,8 +68,8 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 		return Component{From: c.From, What: c.What, Outcome: c.Outcome, Here: c.Here, At: c.At}
 	})
 	page.Files = each(sheet.Files(), func(f patterns.File) File {
-		part, _ := tx.Held(t.ID(), f.Versions[0])
-		return File{Name: f.Name, Size: part.Content.Size, Editable: f.Editable}
+		part, held := tx.Held(t.ID(), f.Versions[0])
+		return File{Name: f.Name, Size: part.Content.Size, Editable: f.Editable, Missing: !held}
 	})
 	page.addProtection(tx, t, job)
 	events := eventsByID(t)

@@ -119,6 +119,8 @@ type File struct {
 	Name     string `json:"name"`
 	Size     int64  `json:"size"`
 	Editable bool   `json:"editable"`
+	// Missing says that its content has not arrived, so that its size is not known.
+	Missing bool `json:"missing,omitempty"`
 	// Path is where to open it, once the task has started.
 	Path string `json:"path,omitempty"`
 	// Change is "added", "changed", "merged" or "removed" if the file differs from what arrived.

@@ -98,8 +98,12 @@ func checkList(checks []lwe.Check) kit.Object {
 }
 
 func fileLine(f lwe.File, beside ...kit.Object) kit.Object {
+	detail := size(f.Size)
+	if f.Missing {
+		detail = lang.L("Not here yet")
+	}
 	return kit.Row(8, append([]kit.Object{kit.Badge(look.File, look.Neutral, 32),
-		kit.Grow(kit.Inset(0, 0, 0, 2, kit.Column(0, kit.Para(f.Name, kit.Body), kit.Line(size(f.Size), kit.Small)))),
+		kit.Grow(kit.Inset(0, 0, 0, 2, kit.Column(0, kit.Para(f.Name, kit.Body), kit.Line(detail, kit.Small)))),
 	}, beside...)...)
 }
 

@@ -79,7 +79,7 @@ func Voucher(tx *home.Tx, data *biometric.Data) string {
 }
 
 // Add keeps facial data in place of any that its person had, and returns whose it is. Data that names nobody is the
-// person's own; someone else's has to be signed.
+// person's own, and has to resemble any that they have; someone else's has to be signed.
 func Add(tx *home.Tx, data *biometric.Data) (address string, err error) {
 	if address, err = tx.OwnAddress(""); err != nil {
 		return "", err
@@ -94,6 +94,10 @@ func Add(tx *home.Tx, data *biometric.Data) (address string, err error) {
 		return "", fmt.Errorf("it is signed with another key than the one known for %s; ask them whether it is theirs", data.By)
 	case data.Person != "":
 		address = data.Person
+	}
+	if mine := Of(tx, address); data.Person == "" && mine != nil && !mine.Resembles(data) {
+		return "", errors.New("it would become your own facial data, but shows someone else than you have registered. " +
+			"A colleague sends theirs from their own LWE. If it is you, first delete the old with: lwe face delete")
 	}
 	tx.SaveFace(store.Face{Address: keyOf(tx, address), At: tx.Now, Data: data.Bytes()})
 	if tx.Mine(address) {

@@ -212,6 +212,9 @@ nobody is taken for your own. By adding your own you say:
 			if err != nil {
 				return fmt.Errorf("%s was not added: %w", args[0], err)
 			}
+			if data.Person == "" {
+				a.notes.Line("%s names nobody, so it is taken for your own face. If it is a colleague's, undo that with: lwe face delete", args[0])
+			}
 			a.say(face, "Registered the face of %s: %s.", face.Address, faceText(face))
 			a.send(ctx)
 			return nil

@@ -75,7 +75,7 @@ func fileTable(files []lwe.File) *screen.Table {
 	var table screen.Table
 	for _, file := range files {
 		state := screen.Join(", ", screen.If(file.Editable, "editable"), file.Change)
-		table.Row(file.Name, screen.Size(file.Size), state)
+		table.Row(file.Name, cmp.Or(screen.If(file.Missing, "not here yet"), screen.Size(file.Size)), state)
 		table.Below(screen.Clean(file.Problem))
 		table.Below(screen.If(file.Unmerged != "", screen.Clean("It could not be merged: "+file.Unmerged)))
 		for _, version := range file.Clash {
