@@ -66,6 +66,9 @@ func TestAScriptGetsNoFileToolOrHostBeyondItsGrant(t *testing.T) {
 		{`http.get("https://rates.example.com/?redirect=https://wiki.example.com/")`, "private address"},
 		{`sql.query("payroll", "SELECT 1")`, `does not declare "payroll"`},
 		{`sql.exec("stock", "DELETE FROM articles")`, "may only read stock"},
+		{`sql.query("stock", "COMMIT")`, "leave out COMMIT"},
+		{`http.get("127.0.0.1:8080/rates")`, "does not begin with https://"},
+		{`json.decode('"M\252ller"')`, "not in UTF-8"},
 		{`letters.send("pricer", "Hello", "")`, `does not declare "pricer"`},
 		{`letters.send("clerk", "Hello\r\nBcc: eve@example.org", "")`, "one line"},
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	slashed "path"
+	"strings"
 
 	"example.org/lwe/internal/rehearsal"
 )
@@ -38,7 +39,7 @@ func (p *Path) TestServices(ctx context.Context, folder fs.FS) ([]ServiceTest, e
 	var tests []ServiceTest
 	for _, entry := range entries {
 		file := "tests/" + entry.Name()
-		if ending := slashed.Ext(file); ending != ".yaml" && ending != ".yml" || entry.Name()[0] == '.' {
+		if ending := strings.ToLower(slashed.Ext(file)); ending != ".yaml" && ending != ".yml" || entry.Name()[0] == '.' {
 			continue
 		}
 		data, err := fs.ReadFile(folder, file)

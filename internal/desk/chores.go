@@ -73,7 +73,7 @@ func (d *Desk) fail(task store.Task, failure error) error {
 		tx.SetFault(task, fault)
 		tx.Touch(task.Thread)
 		tx.Notify(store.Notice{Once: "fault " + task.ID, Thread: task.Thread, Problem: true, Text: fmt.Sprintf(
-			"%q is still open, because %s\nTo try again: lwe done %s", task.Title, fault, home.Short(task.ID))})
+			"%q is still open, because %s.\nTo try again: lwe done %s", task.Title, strings.TrimSuffix(fault, "."), home.Short(task.ID))})
 		return nil
 	})
 }

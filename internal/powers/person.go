@@ -81,13 +81,21 @@ func (p *Powers) Ask(ctx context.Context, q sandbox.Question) (string, error) {
 	case errors.Is(err, ErrNobody) && q.Default != nil:
 		return *q.Default, nil
 	case errors.Is(err, ErrNobody):
-		return "", fmt.Errorf("it asks %q%s, and %w; start the task yourself, in the app, on a terminal or with --answer", q.Text, choices, err)
+		return "", fmt.Errorf("it asks %q%s, and %w; answer in the app, on a terminal or with --answer", q.Text, choices, err)
 	case errors.Is(err, context.DeadlineExceeded):
 		return "", fmt.Errorf("%q had no answer within %g minutes; try again", q.Text, patience.Minutes())
 	case err != nil:
 		return "", fmt.Errorf("%q was not answered: %w", q.Text, err)
 	case len(q.Choices) == 0:
 		return strings.ToValidUTF8(answer, "\uFFFD"), nil
+	}
+	if slices.Equal(q.Choices, []string{"yes", "no"}) {
+		switch strings.ToLower(strings.TrimSpace(answer)) {
+		case "y", "true":
+			answer = "yes"
+		case "n", "false":
+			answer = "no"
+		}
 	}
 	i := slices.Index(q.Choices, answer)
 	if i < 0 {

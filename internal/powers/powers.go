@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ const (
 // Database is a connection for the length of a run.
 type Database interface {
 	Run(context.Context, sandbox.Query) (sandbox.Rows, error)
+	// Spoilt says beforehand why Commit would fail, where that is known.
+	Spoilt() error
 	Commit() error
 	Close()
 }
@@ -125,8 +128,11 @@ func (p *Powers) Open(o sandbox.Opening) error {
 	if err != nil {
 		return err
 	}
-	if !slices.Contains(names, o.File) || tools.Ending(o.File) == "" {
-		return fmt.Errorf("%q is not a file of this task with an ending that a tool could go by", o.File)
+	if !slices.Contains(names, o.File) {
+		return fmt.Errorf("%q is not a file of this task", o.File)
+	}
+	if tools.Ending(o.File) == "" {
+		return fmt.Errorf("%q has no ending that a tool could go by", o.File)
 	}
 	kinds := []string{strings.ToLower(o.Kind)}
 	if o.Kind == "" && p.Uses != nil && len(p.Uses.Tools) > 0 {
@@ -199,7 +205,7 @@ func (p *Powers) admit(host string) (mayBePrivate bool, err error) {
 	if slices.Contains(device.Declared(p.Uses), device.MayReachPrivate+host) {
 		return true, p.online(device.MayReachPrivate+host, "private_hosts", host)
 	}
-	return false, p.online(device.MayReach+host, "hosts", host)
+	return false, p.online(device.MayReach+host, "hosts or private_hosts", host)
 }
 
 // Request is for sandbox.Device.
@@ -236,6 +242,9 @@ func (p *Powers) Query(ctx context.Context, q sandbox.Query) (sandbox.Rows, erro
 	if q.Change && !write {
 		return sandbox.Rows{}, fmt.Errorf("this activity may only read %s; declare it as databases: {%[1]s: write}", name)
 	}
+	if err := reach.CheckStatement(q.Statement); err != nil {
+		return sandbox.Rows{}, err
+	}
 	return outside(ctx, p, func(ctx context.Context) (sandbox.Rows, error) {
 		if p.databases[name] == nil {
 			database, err := p.Connect(ctx, name, write, p.allowance)
@@ -251,11 +260,24 @@ func (p *Powers) Query(ctx context.Context, q sandbox.Query) (sandbox.Rows, erro
 	})
 }
 
-// Commit makes the changes to databases last, once the run has succeeded.
+// Commit makes the changes to databases last, once the run has succeeded. A statement that failed in one keeps
+// all of them as they were.
 func (p *Powers) Commit() error {
-	for name, database := range p.databases {
-		if err := database.Commit(); err != nil {
+	names := slices.Sorted(maps.Keys(p.databases))
+	for _, name := range names {
+		if err := p.databases[name].Spoilt(); err != nil {
 			return fmt.Errorf("the database %s was not changed: %w", name, err)
+		}
+	}
+	kept := ""
+	for _, name := range names {
+		switch err := p.databases[name].Commit(); {
+		case errors.Is(err, reach.ErrUnconfirmed):
+			return fmt.Errorf("the database %s may have been changed: %w%s", name, err, kept)
+		case err != nil:
+			return fmt.Errorf("the database %s was not changed: %w%s", name, err, kept)
+		case slices.Contains(p.Allowed, device.MayWrite+name):
+			kept += "; the changes to " + name + " were kept"
 		}
 	}
 	return nil

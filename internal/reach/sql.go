@@ -12,6 +12,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,8 @@ import (
 const (
 	maxRows      = 100_000
 	maxRowsBytes = 16 << 20
+
+	inFailedTransaction = "25P02" // PostgreSQL's manual, appendix A
 )
 
 // ParseDatabase reads the address of a PostgreSQL database. It returns it without any password, and with its sslmode:
@@ -63,7 +66,9 @@ type Database struct {
 	pool  *sql.DB
 	write bool
 	// changes is open from the first statement on, where the run may write.
-	changes   *sql.Tx
+	changes *sql.Tx
+	// failure is the server's reason for giving changes up, until a statement succeeds again.
+	failure   error
 	allowance *Allowance
 }
 
@@ -99,7 +104,7 @@ func (n Net) Connect(ctx context.Context, address, password string, write, plain
 	defer cancel()
 	if err := d.pool.PingContext(ctx); err != nil {
 		d.Close()
-		return nil, worded(err)
+		return nil, unconnected(u.Host, err)
 	}
 	return d, nil
 }
@@ -123,6 +128,16 @@ func (d dialler) DialTimeout(network, to string, limit time.Duration) (net.Conn,
 	return d.DialContext(ctx, network, to)
 }
 
+func unconnected(host string, err error) error {
+	if errors.Is(err, pq.ErrSSLNotSupported) {
+		return fmt.Errorf("%s offers no encryption; ask its administrator for that, or end the address with ?sslmode=disable", host)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return fmt.Errorf("no PostgreSQL server answers at %s (%w); check the address, the port and the network", host, failure.Err)
+	}
+	return worded(err)
+}
+
 func worded(err error) error {
 	if failure, ok := errors.AsType[*pq.Error](err); ok {
 		return errors.New(failure.Message)
@@ -138,16 +153,44 @@ func (d *Database) Close() {
 	_ = d.pool.Close()
 }
 
+// Spoilt returns why the run's changes can no longer be committed, or nil.
+func (d *Database) Spoilt() error {
+	if d.failure == nil {
+		return nil
+	}
+	return fmt.Errorf("a statement failed, so none of its changes were kept: %w", d.failure)
+}
+
+// ErrUnconfirmed says that a commit may or may not have taken effect.
+var ErrUnconfirmed = errors.New("it did not confirm the changes; look whether they are there before you try again")
+
 // Commit makes the run's changes last.
 func (d *Database) Commit() error {
 	if d.changes == nil {
 		return nil
 	}
 	err := d.changes.Commit()
-	if errors.Is(err, pq.ErrInFailedTransaction) {
-		return errors.New("a statement failed, so none of its changes were kept")
+	switch {
+	case errors.Is(err, pq.ErrInFailedTransaction):
+		return cmp.Or(d.Spoilt(), err)
+	case err != nil && !errors.As(err, new(*pq.Error)):
+		return fmt.Errorf("%w (%w)", ErrUnconfirmed, err)
 	}
 	return worded(err)
+}
+
+var (
+	transactionWord = regexp.MustCompile(`(?is)^(?:[\s;]|--[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*(begin|start|commit|end|abort|rollback|prepare\s+transaction)\b(.*)`)
+	toSavepoint     = regexp.MustCompile(`(?i)^\s+((work|transaction)\s+)?to\s`)
+)
+
+// CheckStatement refuses one that would begin or end a transaction, after which a failed run would keep its changes.
+// It catches a habit, not an attack: a script that may write can make its changes last just by succeeding.
+func CheckStatement(statement string) error {
+	if parts := transactionWord.FindStringSubmatch(statement); parts != nil && !toSavepoint.MatchString(parts[2]) {
+		return refusef("leave out %s: a service's statements are one transaction, which LWE commits when it has succeeded", strings.ToUpper(parts[1]))
+	}
+	return nil
 }
 
 // Run runs one statement. Without write, each has a read-only transaction of its own, so that no statement can lift
@@ -167,6 +210,15 @@ func (d *Database) Run(ctx context.Context, q sandbox.Query) (rows sandbox.Rows,
 	ctx, cancel := context.WithTimeout(ctx, Patience)
 	defer cancel()
 	rows, err = d.run(ctx, tx, q)
+	failure, byServer := errors.AsType[*pq.Error](err)
+	switch {
+	case err == nil:
+		d.failure = nil
+	case byServer && failure.Code == inFailedTransaction && d.failure != nil:
+		return rows, d.Spoilt()
+	case byServer && d.write:
+		d.failure = worded(err)
+	}
 	return rows, worded(err)
 }
 
@@ -214,6 +266,13 @@ func (d *Database) collect(rows *sql.Rows) (all sandbox.Rows, _ error) {
 	columns, err := rows.ColumnTypes()
 	if err != nil {
 		return all, err
+	}
+	named := map[string]bool{}
+	for _, column := range columns {
+		if named[column.Name()] {
+			return all, refusef("the answer has two columns named %q; give each its own name with AS", column.Name())
+		}
+		named[column.Name()] = true
 	}
 	cells, places, size := make([]any, len(columns)), make([]any, len(columns)), 0
 	for i := range cells {

@@ -4,6 +4,7 @@ package reach_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -53,6 +54,7 @@ func TestStatementsOnPostgreSQL(t *testing.T) {
 	gives(reader, "SELECT name FROM articles WHERE name = $1", "[] 0 <nil>", `"' OR ''='"`)
 	gives(reader, "SELECT $1::int IS NULL AS a, $2::bool AS b, 'NaN'::float8 AS c", `{"a":true,"b":true,"c":"NaN"}`, "null", "true")
 	gives(reader, "SELECT $1::int, $2::int", "expected 2 arguments", "1")
+	gives(reader, "SELECT a.name, b.name FROM articles a, articles b", `two columns named "name"`)
 	gives(reader, "SELECT nme FROM articles", `column "nme" does not exist`)
 	for _, preparation := range []string{"SELECT 1", "SET TRANSACTION READ WRITE", "SET default_transaction_read_only = off", "COMMIT"} {
 		_, _ = reader.Run(t.Context(), sandbox.Query{Statement: preparation})
@@ -69,10 +71,24 @@ func TestStatementsOnPostgreSQL(t *testing.T) {
 	broken := open(true)
 	gives(broken, "UPDATE articles SET price = 2", "2 <nil>")
 	gives(broken, "UPDATE articles SET name = 'lens'", "duplicate key")
-	if err := broken.Commit(); err == nil || !strings.Contains(err.Error(), "none of its changes") {
-		t.Errorf("committing after a failed statement: %v", err)
+	gives(broken, price, "were kept: duplicate key")
+	for _, err := range []error{broken.Spoilt(), broken.Commit()} {
+		if err == nil || !strings.Contains(err.Error(), "none of its changes were kept: duplicate key") {
+			t.Errorf("after a failed statement: %v", err)
+		}
+	}
+	ended := open(true)
+	gives(ended, "COMMIT", "<nil>")
+	if err := ended.Commit(); !errors.Is(err, reach.ErrUnconfirmed) {
+		t.Errorf("committing a transaction that has ended: %v", err)
 	}
 	writer := open(true)
+	gives(writer, "SAVEPOINT before", "<nil>")
+	gives(writer, "UPDATE articles SET name = 'lens'", "duplicate key")
+	gives(writer, "ROLLBACK TO before", "<nil>")
+	if err := writer.Spoilt(); err != nil {
+		t.Errorf("after going back to a savepoint: %v", err)
+	}
 	gives(writer, "UPDATE articles SET price = $1 WHERE name = $2", "1 <nil>", "13.25", `"lens"`)
 	if err := writer.Commit(); err != nil {
 		t.Fatal(err)

@@ -102,6 +102,9 @@ func build(ctx context.Context, r sandbox.Request) (*http.Request, error) {
 	if !slices.Contains(strings.Fields("GET HEAD POST PUT PATCH DELETE"), r.Method) {
 		return nil, refusef("%.20q is not GET, HEAD, POST, PUT, PATCH or DELETE", r.Method)
 	}
+	if !strings.Contains(r.URL, "://") {
+		return nil, refusef("%.80q does not begin with https:// and a host", r.URL)
+	}
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL, bytes.NewReader(r.Body))
 	if err != nil || strings.Contains(request.URL.RawQuery, " ") {
 		return nil, refusef("%.80q is not a web address; pass text that goes into one through http.escape", r.URL)

@@ -14,6 +14,7 @@ import (
 	"example.org/lwe/internal/powers"
 	"example.org/lwe/internal/reach"
 	"example.org/lwe/internal/sandbox"
+	"example.org/lwe/internal/tools"
 	"example.org/lwe/patterns"
 )
 
@@ -83,6 +84,16 @@ func (r *run) prepare(stand *standIns) (job sandbox.Job, err error) {
 	}
 	if r.Service = cmp.Or(r.Service, services[0]); !slices.Contains(services, r.Service) {
 		return job, fmt.Errorf("%q is not a service of %q; choose from: %s", r.Service, r.Activity, strings.Join(services, ", "))
+	}
+	if r.Outcome != "" {
+		if r.Outcome, err = r.Task.Outcome(r.Outcome); err != nil {
+			return job, err
+		}
+	}
+	for _, tool := range r.Tools {
+		if !slices.Contains(device.Declared(r.Sheet.Uses()), device.MayOpen+strings.ToLower(tool)) && tools.Standard(strings.ToLower(tool)).Endings == nil {
+			return job, fmt.Errorf("tools: %q is not a kind of tool or a MIME type that the activity uses", tool)
+		}
 	}
 	contract, err := device.Best(r.Sheet.Uses(), r.Contract)
 	if err != nil {

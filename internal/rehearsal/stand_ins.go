@@ -77,6 +77,8 @@ func (s *standIns) Run(_ context.Context, q sandbox.Query) (sandbox.Rows, error)
 	return rows, nil
 }
 
+func (s *standIns) Spoilt() error { return nil }
+
 func (s *standIns) Commit() error { return nil }
 
 func (s *standIns) Close() {}

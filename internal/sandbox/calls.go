@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -211,6 +212,9 @@ func (s *script) decode(l *lua.LState) int {
 
 // parseValue reads any JSON value, of the size of a file.
 func (s *script) parseValue(text []byte) (*node, error) {
+	if !utf8.Valid(text) {
+		return nil, fmt.Errorf("%q is not in UTF-8, as JSON must be", shorten(string(text), 60))
+	}
 	if !json.Valid(text) {
 		return nil, fmt.Errorf("%q is not JSON", shorten(string(text), 60))
 	}

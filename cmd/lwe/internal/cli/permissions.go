@@ -197,8 +197,11 @@ func (a *attendant) Ask(ctx context.Context, q lwe.Question) (string, error) {
 		if answer = strings.TrimSpace(answer); answer == "" {
 			answer = q.Default
 		}
-		if err != nil || len(q.Choices) == 0 || slices.ContainsFunc(q.Choices, func(c string) bool { return strings.EqualFold(c, answer) }) {
+		typed := func(choice string) bool { return strings.EqualFold(choice, answer) }
+		short := slices.Equal(q.Choices, []string{"yes", "no"}) && (typed("y") || typed("n"))
+		if err != nil || len(q.Choices) == 0 || short || slices.ContainsFunc(q.Choices, typed) {
 			return answer, err
 		}
+		a.notes.Line("Type one of the answers in round brackets.")
 	}
 }
