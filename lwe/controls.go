@@ -196,7 +196,9 @@ func choices(failures []patterns.Failure) []Choice {
 	offer(Reassign, "Give %s to someone else, or to the right address", titles(func(f patterns.Failure) bool { return f.Task != "" }))
 	offer(Resend, "Send %s again, once the cause has been put right",
 		titles(func(f patterns.Failure) bool { return f.Task != "" && f.Name == patterns.FailureUndeliverable }))
-	offer(Retry, "Have %s done again", titles(func(f patterns.Failure) bool { return f.Retry != "" || f.Task != "" && f.Name == patterns.FailureService }))
+	offer(Retry, "Have %s done again", titles(func(f patterns.Failure) bool {
+		return f.Retry != "" || f.Task != "" && f.Name == patterns.FailureService
+	}))
 	if !slices.ContainsFunc(failures, func(f patterns.Failure) bool { return !f.MaySkip }) {
 		offer(Skip, "Go on without %s", titles(func(patterns.Failure) bool { return true }))
 	}
