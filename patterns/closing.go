@@ -71,7 +71,7 @@ func (c *cut) mayClose(t *task, step Step) error {
 		return err
 	}
 	switch {
-	case c.paused():
+	case c.paused() && (step.Kind != KindFail || step.About == ""): // the owner may deal with a failure first
 		return errPaused
 	case step.Kind == KindDivert:
 		return c.ruleHolds(t, step, model.Divert, c.tenure(t).epoch+1)
@@ -105,7 +105,7 @@ func (c *cut) mayClose(t *task, step Step) error {
 		return errors.New(c.barred(t, step.actor()))
 	case step.Kind == KindAsk:
 		return c.mayAsk(t, step)
-	case t.round != nil && t.view.activity.Subflow && step.Outcome != c.gather(t.round).result(t.view.activity):
+	case t.subflowRound() != nil && step.Outcome != c.gather(t.subflowRound()).result(t.view.activity):
 		return fmt.Errorf("it gives %q another result than its subflow had", t.title())
 	}
 	return nil

@@ -55,7 +55,7 @@ func (t *Thread) conflicts() []Failure {
 			return
 		}
 		failure := Failure{Name: FailureConflict, About: about.id, Reason: reason}
-		if retry != nil && retry.redoable() && present.stands(retry) {
+		if present.retriable(retry) {
 			failure.Retry, failure.Title = retry.id, retry.title()
 		}
 		failures = append(failures, failure)

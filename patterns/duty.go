@@ -30,6 +30,12 @@ type duties struct {
 // Duties returns everything that the thread, as it stands, requires of a person's client. It says nothing of what was
 // sent before: the caller compares it with its own records, and so needs no memory of how the thread got here.
 func (t *Thread) Duties(person string) []Duty {
+	return t.DutiesReaching(person, func(string) bool { return false })
+}
+
+// DutiesReaching is [Thread.Duties] for a client that may know better than the history that mail gets through to
+// someone, although it once came back.
+func (t *Thread) DutiesReaching(person string, reaches func(address string) bool) []Duty {
 	if t.path == nil {
 		return nil
 	}
@@ -66,7 +72,7 @@ func (t *Thread) Duties(person string) []Duty {
 	if state := t.State(); person == t.owner && state != Running && state != Paused {
 		d.announce(slices.Collect(maps.Keys(t.heads))...)
 	}
-	return d.list()
+	return d.list(reaches)
 }
 
 func (d *duties) tell(person string, n *node, parts ...*version) {
@@ -272,10 +278,10 @@ func (d *duties) announce(steps ...*node) {
 	}
 }
 
-func (d *duties) list() []Duty {
+func (d *duties) list(reaches func(string) bool) []Duty {
 	var list []Duty
 	for _, person := range slices.Sorted(maps.Keys(d.to)) {
-		if person == d.from || person == "" || d.unreachable(person) {
+		if person == d.from || person == "" || d.unreachable(person) && !reaches(person) {
 			continue
 		}
 		owed, listed := d.to[person], Duty{To: person}

@@ -69,6 +69,10 @@ func (c *cut) mayFail(t *task, step Step) error {
 	if step.Outcome != "" || t.onErrand() || t.waits() {
 		return fmt.Errorf("%q is not a task that can fail; report the failure for the thread", t.title())
 	}
+	// A retry opens it without waiting, and so would pass over the branches that have yet to arrive.
+	if t.round != nil && !c.gather(t.round).ready && !c.gather(t.round).short {
+		return fmt.Errorf("%q still waits for other branches, and cannot fail before they are in; report the failure for the thread", t.title())
+	}
 	if step.About == "" {
 		return c.heldBy(t, step)
 	}
@@ -169,7 +173,7 @@ func (c *cut) failure(n *node, name string) Failure {
 	if failure.Catalogued = tree >= 0; n.step.Kind == KindRecover {
 		retry = n.caller().task.opener
 	}
-	if retry != nil && retry.redoable() && c.stands(retry) {
+	if c.retriable(retry) {
 		failure.Retry, failure.Title, failure.Closed = retry.id, retry.task.title(), n.task != nil
 		failure.MaySkip = failure.Closed && retry.skippable() && (retry.step.Kind != KindComplete || n != retry)
 	}

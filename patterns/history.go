@@ -52,13 +52,17 @@ type Opened struct {
 	Choice bool
 }
 
-func (n *node) opened() []Opened {
+func (c *cut) openedBy(n *node) []Opened {
 	var opened []Opened
 	for _, t := range n.reached() {
 		holders := t.pool
-		if i := slices.IndexFunc(n.step.Opens, func(o Opening) bool { return o.Activity == t.view.activity.Name }); t.round != nil {
+		switch {
+		case (t.round != nil || t.errands != nil) && len(c.thread.recasts)+len(t.moves) > 0: // it may have changed hands before
+			holders = c.thread.cutOf(n.ancestry).holders(t)
+		case t.round != nil:
+			i := slices.IndexFunc(n.step.Opens, func(o Opening) bool { return o.Activity == t.view.activity.Name })
 			holders = []string{n.step.Opens[i].Holder}
-		} else if holders == nil {
+		case holders == nil:
 			holders = []string{t.holder}
 		}
 		opened = append(opened, Opened{Title: t.title(), Item: t.view.item, Holders: holders, Choice: t.waits()})
@@ -83,7 +87,7 @@ func (t *Thread) History() []Event {
 		if of := cmp.Or(n.task, n.subject); of != nil {
 			event.Activity, event.Title, event.Item = nameOf(of.view.activity), of.title(), of.view.item
 		}
-		event.Opens, event.Signals, event.Holder = n.opened(), n.way.signals, step.Holder
+		event.Opens, event.Signals, event.Holder = present.openedBy(n), n.way.signals, step.Holder
 		t.describeSteering(n, &event)
 		for _, letter := range n.way.letters {
 			event.Letters = append(event.Letters, letter.Name)

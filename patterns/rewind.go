@@ -119,10 +119,8 @@ func (t *Thread) judgeRewind(n *node, before *cut) (err error) {
 	}
 	r := before.rewindTo(target)
 	n.rewind, n.tree = r, target.task.opener.tree
-	for _, stop := range t.stops {
-		if before.stands(stop) && !r.undone[stop] && !n.outlives(stop) {
-			return fmt.Errorf("%s has ended the thread since, in another branch; reopen that activity, or one before both", stop.step.By)
-		}
+	if stop := before.stopBeside(r); stop != nil {
+		return fmt.Errorf("%s has ended the thread since, in another branch; reopen that activity, or one before both", stop.step.By)
 	}
 	var docs []document
 	for _, tip := range r.tips {
@@ -132,6 +130,21 @@ func (t *Thread) judgeRewind(n *node, before *cut) (err error) {
 	n.onward = n.doc
 	before.passMergersAgain(n)
 	return nil
+}
+
+// stopBeside returns a stop that the rewind leaves standing and that would end its task at once, or nil.
+func (c *cut) stopBeside(r *rewind) *node {
+	for _, stop := range c.thread.stops {
+		if c.stands(stop) && !r.undone[stop] && !r.target.task.opener.outlives(stop) {
+			return stop
+		}
+	}
+	return nil
+}
+
+// retriable reports whether the owner can have the step's task done again.
+func (c *cut) retriable(n *node) bool {
+	return n != nil && n.redoable() && c.stands(n) && (len(c.thread.stops) == 0 || c.stopBeside(c.rewindTo(n)) == nil)
 }
 
 func (c *cut) mayReturn(step Step, target *node) (*task, error) {

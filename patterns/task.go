@@ -192,14 +192,17 @@ func (t *Thread) describe(open *task, blocked string) Task {
 		described.Recovery = tree.caller().id
 	}
 	open.errands.describe(&described)
+	if ended := open.subflowRound(); ended != nil {
+		if described.Subflow = true; len(described.Outcomes) > 0 {
+			described.Outcomes = []string{present.gather(ended).result(activity)}
+		}
+	}
 	if open.round == nil {
 		described.Arrivals = []Arrival{open.opener.arrival("")}
 		return described
 	}
 	g := present.gather(open.round)
-	if described.Merge, described.Subflow = activity.Merge, activity.Subflow; activity.Subflow && len(described.Outcomes) > 0 {
-		described.Outcomes = []string{g.result(activity)}
-	}
+	described.Merge = activity.Merge
 	for i, a := range g.chosen(activity) {
 		described.Arrivals = append(described.Arrivals, a.from.arrival(a.id))
 		if i == 0 {
@@ -224,6 +227,18 @@ func (g *gathering) chosen(activity *model.Activity) []*arrival {
 		return g.arrivals
 	}
 	return g.arrivals[:min(activity.Join, len(g.arrivals))]
+}
+
+// subflowRound returns the round of the subflow that the task ends, or nil. To give the task up and have it opened again
+// leaves the subflow's result as it was.
+func (t *task) subflowRound() *round {
+	if !t.view.activity.Subflow {
+		return nil
+	}
+	for t.round == nil && t.opener.rewind != nil && t.opener.rewind.target.step.Kind == KindFail {
+		t = t.opener.rewind.target.task
+	}
+	return t.round
 }
 
 // result returns the outcome of a subflow: that of a branch which stopped it, or else the first that any branch brings.

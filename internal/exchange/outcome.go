@@ -108,7 +108,8 @@ func bounce(tx *home.Tx, letter store.Letter, why string) {
 		link.Trouble = fmt.Sprintf("%s. Once that is put right: lwe resend %s. If the address is wrong, the "+
 			"owner corrects it with: lwe reassign %[2]s --role ROLE=ADDRESS", why, home.Short(link.Thread))
 		if t := tx.Thread(link.Thread); t.Owner() == link.Peer && t.Steered() {
-			link.Trouble = fmt.Sprintf("%s. If you handed the thread to a wrong address: lwe hand-over ADDRESS --from %s", why, link.Peer)
+			link.Trouble = fmt.Sprintf("%s. Once that is put right: lwe resend %s. If you handed the thread to a wrong address: "+
+				"lwe hand-over ADDRESS --from %s", why, home.Short(link.Thread), link.Peer)
 		}
 		tx.Touch(link.Thread)
 		tx.Notify(store.Notice{

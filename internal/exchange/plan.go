@@ -25,7 +25,8 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 		if !t.TakesPart(me) || !tx.Engaged(t) {
 			continue
 		}
-		for _, duty := range t.Duties(me) {
+		reaches := func(peer string) bool { return !tx.Link(t.ID(), peer).Bounced && len(tx.Ledger(t.ID(), peer)) > 0 }
+		for _, duty := range t.DutiesReaching(me, reaches) {
 			if !tx.Mine(duty.To) && !guest.Plain(tx, t, duty.To) {
 				owe(tx, t, me, duty)
 			}

@@ -78,6 +78,7 @@ func Resend(tx *home.Tx, thread string) bool {
 		if link.Peer != link.Sender && len(tx.Unconfirmed(thread, link.Peer)) > 0 {
 			link.Resends, link.Bounced, link.Trouble = 0, false, ""
 			requeue(tx, link, 1<<62)
+			tx.Touch(thread) // for what was held back while mail did not reach them
 			found = true
 		}
 	}

@@ -37,10 +37,16 @@ func (c *checker) mergers() {
 
 // sourceRoutes returns the routes with which a round of the merger can begin.
 func (c *checker) sourceRoutes(m *model.Merger) []*model.Route {
-	if m.Source == c.graph.Root {
-		return []*model.Route{{Kind: model.To, Name: c.path.Activities[0].Name}}
+	if m.Source != c.graph.Root {
+		return c.choices[m.Source]
 	}
-	return c.choices[m.Source]
+	routes := []*model.Route{{Kind: model.To, Name: c.path.Activities[0].Name}}
+	for node, a := range c.path.Activities {
+		if a.Recovers != nil && m.Boundary[node] {
+			routes = append(routes, c.choices[node]...)
+		}
+	}
+	return routes
 }
 
 // arrivals estimates the most or the fewest arrivals at a merger in one round, counting up to enough. Both err on

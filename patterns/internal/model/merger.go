@@ -74,8 +74,11 @@ func (g *Graph) plainBetween(from, to int) bool {
 
 func (g *Graph) bound(m *Merger) {
 	m.Boundary = make([]bool, len(g.Next))
+	// Where several entries of a catalogue share a tree, each of them begins a round of its mergers.
+	shared := m.Source == g.Root && !g.Ordinary[m.Node]
 	for node := range m.Boundary {
-		m.Boundary[node] = node == m.Source || g.joins(node) && g.Order[node] >= g.Order[m.Node]
+		m.Boundary[node] = node == m.Source || g.joins(node) && g.Order[node] >= g.Order[m.Node] ||
+			shared && node != g.Root && g.path.Activities[node].Recovers != nil
 	}
 	m.Feeds = g.Leading(m.Node, func(node int) bool { return m.Boundary[node] })
 }
