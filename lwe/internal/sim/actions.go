@@ -44,7 +44,8 @@ func actions() []action {
 
 func (w *World) act() {
 	if len(w.threads) == 0 {
-		w.startThread(pick(w, w.devices()...), w.between(3, 8), w.featured)
+		starters := where(w.devices(), func(d *device) bool { return d.trusts || !w.steered() })
+		w.startThread(pick(w, starters...), w.between(3, 8), w.featured)
 		return
 	}
 	var lots []action
@@ -101,7 +102,7 @@ func (w *World) someoneWorks() {
 }
 
 func startAnother(d *device) {
-	if len(d.w.threads) < 2 {
+	if len(d.w.threads) < 2 && (!d.w.steered() || d.w.movesLeft > 4) {
 		d.w.seen["second thread"]++
 		d.w.startThread(d, d.w.between(1, 4), "")
 	}

@@ -52,7 +52,9 @@ func (d *device) attend() {
 		d.followNote(task)
 	}
 	for _, listed := range d.threads() {
-		if listed.Owned && listed.State == patterns.Failed {
+		if d.w.steered() && listed.Owned && (listed.State == patterns.Failed || listed.State == patterns.Paused) {
+			d.goOn(d.w.thread(listed.ID))
+		} else if listed.Owned && listed.State == patterns.Failed {
 			d.steer(d.w.thread(listed.ID), "resumes", (*lwe.Engine).Resume)
 		}
 		d.raiseAwaited(listed)
@@ -79,6 +81,8 @@ func (d *device) followNote(task lwe.Task) {
 		d.giveUp(lwe.Notice{Thread: task.Thread})
 	case strings.Contains(task.Note, "lwe intermediary add"):
 		d.addAgency()
+	case strings.Contains(task.Note, "delegated or reassigned"):
+		d.passOn(task)
 	}
 }
 
@@ -111,7 +115,10 @@ func (d *device) giveUp(notice lwe.Notice) {
 			return !slices.ContainsFunc(d.w.devices(), func(other *device) bool { return other.has(t, hash) })
 		})
 	})
-	if status, err := t.referee().engine.Status(t.short); maimed && err == nil && status.State == patterns.Running {
+	if maimed && d.w.steered() {
+		t.findOwner()
+	}
+	if status, err := t.referee().engine.Status(t.short); maimed && err == nil && status.Owned && status.State == patterns.Running {
 		d.w.seen["part lost with its device"]++
 		t.cancelled = true
 		t.referee().steer(t, "cancels", (*lwe.Engine).Cancel)

@@ -31,11 +31,15 @@ func (w *World) audit(t *thread) {
 	w.must(err, "asking the owner for the status")
 	h := t.history(status)
 	w.log("", "%s is %s", t.short, story(status))
-	for _, check := range []func(){
-		h.checkHonest, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews, h.checkMilestones,
-		h.checkChoices, h.checkLocks, h.checkVotes, h.checkRules, h.checkFailures, h.checkCalendar, h.checkNumbers,
+	checks := []func(){
+		h.checkHonest, h.checkFailures, h.checkOnce, h.checkTurns, h.checkPassedOn, h.checkKept, h.checkViews, h.checkMilestones,
+		h.checkChoices, h.checkLocks, h.checkVotes, h.checkRules, h.checkCalendar, h.checkNumbers,
 		h.checkStaffed, h.checkSubflows, h.checkResults,
-	} {
+	}
+	if w.steered() {
+		checks = h.steeredChecks()
+	}
+	for _, check := range checks {
 		check()
 	}
 }
@@ -119,13 +123,24 @@ func (h *history) checkPassedOn() {
 		for _, earlier := range before {
 			for _, part := range slices.Sorted(maps.Keys(earlier.added)) {
 				edit := earlier.added[part]
-				if slices.Contains(reader.read, part) && !slices.Contains(deed.work.saw[part], edit) &&
-					!slices.ContainsFunc(before, func(k *work) bool { return slices.Contains(k.gaveUp, edit) }) {
+				saw, read := deed.work.saw[part]
+				if (read || slices.Contains(reader.read, part) && reader.everRead == nil) && !slices.Contains(saw, edit) &&
+					!h.givenUp(part, edit, before) {
 					h.w.breaks(EditsKept, "%q in %s did not reach %s %s", edit, part, reader.name, deed.work.task.ID)
 				}
 			}
 		}
 	}
+}
+
+// givenUp reports whether someone on the way chose another version than that with the edit. In a steered thread that
+// may be someone whose step was superseded, or the owner who replaced the file.
+func (h *history) givenUp(part, edit string, before []*work) bool {
+	if h.w.steered() {
+		before = h.works
+	}
+	return slices.ContainsFunc(before, func(k *work) bool { return slices.Contains(k.gaveUp, edit) }) ||
+		slices.ContainsFunc(h.steps, func(s step) bool { return s.Kind == patterns.KindReplace && s.Writes[part] != "" })
 }
 
 func (h *history) has(id string) bool {
@@ -138,9 +153,15 @@ func (h *history) chain(id string) []string {
 	chain := []string{id}
 	for i := 0; i < len(chain); i++ {
 		s := h.steps[slices.IndexFunc(h.steps, func(s step) bool { return s.id == chain[i] })]
+		causes := s.causes()
+		if s.rewinds() || s.Kind == patterns.KindRecover {
+			causes = []string{s.About}
+		} else if len(s.Used) > 0 { // a rewind begins its round, and carries other branches' arrivals
+			causes = where(causes, func(id string) bool { return !h.step(id).rewinds() })
+		}
 		chain = append(
 			chain,
-			where(union(s.causes()), func(cause string) bool { return !slices.Contains(chain, cause) })...)
+			where(union(causes), func(cause string) bool { return !slices.Contains(chain, cause) })...)
 	}
 	return chain
 }

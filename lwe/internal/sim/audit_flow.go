@@ -13,7 +13,7 @@ import (
 func (s step) closes() bool {
 	return slices.Contains([]patterns.Kind{
 		patterns.KindComplete, patterns.KindElse, patterns.KindPick, patterns.KindWithdraw, patterns.KindAsk,
-		patterns.KindDivert,
+		patterns.KindDivert, patterns.KindFail, patterns.KindSkip,
 	}, s.Kind)
 }
 

@@ -3,7 +3,6 @@ package sim
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"example.org/lwe/lwe"
@@ -38,7 +37,7 @@ func raiseAny(d *device) {
 			return (d.address == t.starter || t.cast[s.by[1]][0] == d.address) &&
 				(t.turnsLeft > 0 || !strings.HasPrefix(s.name, again))
 		})
-		if len(allowed) == 0 || listed.State != patterns.Running {
+		if len(allowed) == 0 || d.w.steered() || listed.State != patterns.Running {
 			continue
 		}
 		s := pick(d.w, allowed...)
@@ -99,7 +98,7 @@ func (k *work) errands(t *thread) []patterns.Errand {
 	for range pick(w, 1, 1, 2) {
 		// Someone who has another vote on the same question may only read.
 		a := t.activity(k.task.Activity)
-		edit := w.chance(50) && !a.counted && !slices.Contains(a.keys, "each: true")
+		edit := w.chance(50) && !a.counted && a.question == "" && !w.steered()
 		errands = append(errands, patterns.Errand{Holder: pick(w, others...).address, Edit: edit})
 	}
 	return errands

@@ -53,7 +53,7 @@ func (b *blueprint) subflow(size int, next string) string {
 func (b *blueprint) folders() fstest.MapFS {
 	folder := fstest.MapFS{}
 	put := func(name, text string) { folder[name] = &fstest.MapFile{Data: []byte(text)} }
-	written := where(b.activities, func(a *activity) bool { return a.inside == nil })
+	written := where(b.activities, func(a *activity) bool { return a.inside == nil && !a.absent })
 	base, days := "", b.calendar
 	if last := written[len(written)-1]; b.inherits && !last.calls() {
 		b.w.seen["extends"]++

@@ -201,6 +201,7 @@ func (d *device) call(what string, do func() error) (done bool) {
 
 func (d *device) sync() {
 	var report lwe.Report
+	d.w.syncs++
 	d.busy = !d.call("syncs", func() (err error) {
 		report, err = d.engine.Sync(context.Background())
 		return err

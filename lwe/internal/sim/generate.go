@@ -59,6 +59,13 @@ type activity struct {
 	staffed *staffed
 	// idleUntil is the time before which its holders leave it lying.
 	idleUntil time.Time
+	// question names what its holders vote on, and width is how many tasks an "each" opens.
+	question string
+	width    int
+	// recovers says that it lies in a recovery tree, optional that some editions lack it, and absent that the latest does.
+	recovers, optional, absent bool
+	// everRead and everBy hold its views and roles in earlier editions.
+	everRead, everBy []string
 }
 
 // calls reports whether the activity is a subflow.
@@ -83,6 +90,7 @@ type blueprint struct {
 	giver *activity
 	// featured is a shape that is used as soon as it fits.
 	featured string
+	*steering
 }
 
 // shape adds a piece of a path of about size activities that leads on to next, and returns its first activity.
@@ -133,7 +141,11 @@ func (w *World) generate(starter *person, size int, featured string) *blueprint 
 	}
 	first := &activity{name: "begin", by: "starter", read: parts(), edit: []string{amount, remarks, terms, "items"}}
 	b.activities = append(b.activities, first)
-	first.set("next", "%s", b.piece(size, "{end: done}"))
+	if w.steered() {
+		first.set("next", "%s", b.steeredRoute())
+	} else {
+		first.set("next", "%s", b.piece(size, "{end: done}"))
+	}
 	first.edit = append(first.edit, slices.Sorted(maps.Keys(b.given))...)
 	// An owner to whom the others are strangers would not answer them.
 	if owner := pick(w, w.people...); w.chance(30) && owner.trusts && !b.ownerReads {
@@ -147,9 +159,12 @@ func (w *World) generate(starter *person, size int, featured string) *blueprint 
 }
 
 func (b *blueprint) piece(size int, next string) string {
+	if b.steering != nil && len(b.owed) > 0 && size <= 2 && b.w.chance(60) {
+		return b.pay(next)
+	}
 	var possible []shape
 	for _, s := range shapes() {
-		if size >= s.least && (s.least > 1 || size <= 2) {
+		if size >= s.least && (s.least > 1 || size <= 2) && (b.steering == nil || s.steerable()) {
 			possible = append(possible, slices.Repeat([]shape{s}, s.weight)...)
 		}
 	}
@@ -172,7 +187,7 @@ func (b *blueprint) add(kind string, reads ...string) *activity {
 		read: parts(),
 		edit: some(w, 25, parts()),
 	}
-	if w.chance(40) {
+	if w.chance(40) || b.steering != nil && w.chance(60) {
 		w.seen["narrow view"]++
 		a.read = slices.Concat(some(w, 35, parts()), reads, a.edit)
 	}
@@ -273,7 +288,11 @@ func (b *blueprint) each(_ int, next string) string {
 	}
 	a.edit = append(where(a.edit, isFile), a.name+"_score") // a field that it edits can be edited nowhere else
 	a.read = append(a.read, "items")
-	a.set("each", "%s", pick(w, "true", "true", "items"))
+	over := pick(w, "true", "true", "items")
+	if a.width = 2; over == "true" {
+		a.question, a.width = a.name, len(b.cast[a.by])
+	}
+	a.set("each", "%s", over)
 	a.set("next", "%s", merger.name)
 	merger.read = append(merger.read, a.name+"_score")
 	b.merger(merger, from, 2, next)
@@ -291,7 +310,7 @@ func (b *blueprint) merger(a *activity, from, count int, next string) {
 	}
 	for _, inner := range b.activities[from:] {
 		a.read, inner.counted = append(a.read, inner.edit...), inner.counted || join == "N"
-		if slices.ContainsFunc(inner.keys, func(key string) bool { return strings.HasPrefix(key, "join") }) {
+		if inner.merges() {
 			w.seen["nested merger"]++
 		}
 	}
@@ -300,4 +319,8 @@ func (b *blueprint) merger(a *activity, from, count int, next string) {
 
 func (b *blueprint) activity(name string) *activity {
 	return b.activities[slices.IndexFunc(b.activities, func(a *activity) bool { return a.name == name })]
+}
+
+func (a *activity) merges() bool {
+	return slices.ContainsFunc(a.keys, func(key string) bool { return strings.HasPrefix(key, "join") })
 }

@@ -44,7 +44,7 @@ func (d *device) doubtLetter() {
 }
 
 // lettersOwed holds the letters that have gone against the steps that send them. A lost device may have taken either
-// with it.
+// with it, and the letters of two threads of one path cannot be told apart.
 func (h *history) lettersOwed() *Violation {
 	owed := map[string]int{}
 	var subjects []string
@@ -65,8 +65,8 @@ func (h *history) lettersOwed() *Violation {
 			}
 		}
 	}
-	lost := len(h.w.devices()) < len(h.w.everyDevice())
-	for _, subject := range where(subjects, func(s string) bool { return s != "" && !lost }) {
+	lost, twins := len(h.w.devices()) < len(h.w.everyDevice()), h.w.steered() && len(h.w.threads) > 1
+	for _, subject := range where(subjects, func(s string) bool { return s != "" && !lost && !twins }) {
 		gone := where(h.w.letters, func(l *letter) bool { return l.gone && strings.HasPrefix(l.subject, subject) })
 		if len(gone) != owed[subject] {
 			return broken(Letters, "%d steps send %q, and it went %d times", owed[subject], subject, len(gone))

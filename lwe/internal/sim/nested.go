@@ -18,6 +18,10 @@ func (b *blueprint) enclosing(size int, next string) string {
 	call := b.add("outer")
 	call.read, call.edit, call.auto = parts(), nil, true
 	from := len(b.activities)
+	if b.steering != nil { // what is amended stays outside
+		defer func(owed []func(string) string) { b.owed = owed }(b.owed)
+		b.owed = nil
+	}
 	if size > 2 && b.w.chance(50) {
 		b.featured = pick(b.w, "subflow", "any piece as a subflow")
 	}
@@ -69,6 +73,7 @@ func (b *blueprint) recursion(_ int, next string) string {
 
 // level returns how many times the recursion had gone down to the step's task, and -1 for a merger's.
 func (h *history) level(s step) int {
+	s = h.firstTry(s)
 	opener, index, _ := strings.Cut(s.Task, "/")
 	i, err := strconv.Atoi(index)
 	if err != nil || len(s.Used) > 0 {
@@ -77,17 +82,29 @@ func (h *history) level(s step) int {
 	return strings.Count(h.step(opener).Opens[i].Activity, "ask.")
 }
 
+// firstTry returns the step that first closed the task which a step closes, before any was opened again.
+func (h *history) firstTry(s step) step {
+	if len(s.Used) > 0 || s.Task == "" {
+		return s
+	}
+	if opener := h.step(s.causes()[0]); opener.rewinds() {
+		return h.firstTry(h.step(opener.About))
+	}
+	return s
+}
+
 // checkSubflows makes sure that a subflow's result is its activity's outcome, and that a recursion stays within its
 // depth and comes back through the people through whom it went down.
 func (h *history) checkSubflows() {
 	for _, s := range h.completions() {
 		switch a := h.activityOf(s); {
 		case a.calls() && s.Outcome != "":
-			stopped := slices.ContainsFunc(s.Used, func(arrival string) bool {
+			stopped := slices.ContainsFunc(h.firstTry(s).Used, func(arrival string) bool {
 				id, _, _ := strings.Cut(arrival, "/")
 				return h.step(id).Outcome == "leave"
 			})
-			if stopped != (s.Outcome == "blocked") {
+			carried := slices.ContainsFunc(h.firstTry(s).causes(), func(id string) bool { return h.step(id).rewinds() })
+			if stopped != (s.Outcome == "blocked") && (stopped || !carried) {
 				h.w.breaks(Composed, "%s has the outcome %s, which its subflow did not bring", a.name, s.Outcome)
 			}
 		case a.depth > 0 && h.level(s) > a.depth:

@@ -15,7 +15,7 @@ import (
 
 func TestASeedReplaysExactly(t *testing.T) {
 	traces := map[string]bool{}
-	for seed, shape := range []string{"splitter", "external", "serial number", "any piece as a subflow"} {
+	for seed, shape := range []string{"splitter", "external", "serial number", "any piece as a subflow", Steered} {
 		var runs [2]string
 		for i := range runs {
 			w := world(t, uint64(seed))

@@ -13,8 +13,12 @@ import (
 	"testing/cryptotest"
 )
 
-// usually is how many schedules are run: five for each shape.
-const usually = 135
+const (
+	// usually is how many schedules are run.
+	usually = 90
+	// everyRace is how many steered schedules it takes for each move to have met each kind of rival.
+	everyRace = 500
+)
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first schedule")
@@ -55,9 +59,13 @@ func TestSchedules(t *testing.T) {
 	seen := map[string]int{}
 	// Any change to the engine gives other schedules, so a usual run goes on a while for what is rare.
 	usual := *schedules == usually && *feature == ""
-	ran := uint64(0)
-	for ; ran < *schedules || usual && ran < 4*usually && len(unseen(seen)) > 0; ran++ {
+	played := 0
+	for ran := uint64(0); ran < *schedules || usual && ran < 8*usually && len(unseen(seen)) > 0; ran++ {
 		seed := *firstSeed + ran
+		if ran >= *schedules && len(unseenOf(seen, seed%steeredEvery == 0)) == 0 {
+			continue
+		}
+		played++
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := world(t, seed)
 			broken := w.Run()
@@ -76,17 +84,53 @@ func TestSchedules(t *testing.T) {
 	if missing := unseen(seen); usual && len(missing) > 0 {
 		t.Errorf("%q occurred in no schedule", missing)
 	}
+	if missing := unraced(seen); seen[Steered] >= everyRace && len(missing) > 0 {
+		t.Errorf("%q occurred in no schedule", missing)
+	}
 	var counts []string
 	for _, what := range slices.Sorted(maps.Keys(seen)) {
 		counts = append(counts, fmt.Sprintf("%8d %s", seen[what], what))
 	}
 	if *schedules > 1 {
-		t.Logf("in %d schedules:\n%s", ran, strings.Join(counts, "\n"))
+		t.Logf("in %d schedules:\n%s", played, strings.Join(counts, "\n"))
 	}
 }
 
 // unseen returns what has yet to occur, so that the schedules do not pass by being tame.
 func unseen(seen map[string]int) []string {
+	return append(unseenOf(seen, false), unseenOf(seen, true)...)
+}
+
+func unseenOf(seen map[string]int, steered bool) []string {
+	wanted := plainFeatures()
+	if steered {
+		wanted = steeredFeatures()
+	}
+	return where(wanted, func(what string) bool { return seen[what] == 0 })
+}
+
+func moveNames() []string {
+	names := []string{"move: tree", "move: tree: retry", "move: tree: resume", "move: tree: end"}
+	for _, m := range moves() {
+		names = append(names, "move: "+m.name)
+	}
+	return union(names)
+}
+
+func steeredFeatures() []string {
+	return append(moveNames(), "a move against "+aCompletion, "a move against "+aMerger, "a move against "+aMove,
+		"reopened by resume", "work on a loser", "failure: conflict", "vote", "part withheld", "step: retake", "step: skip")
+}
+
+// unraced returns the moves that have yet to meet some kind of rival.
+func unraced(seen map[string]int) (missing []string) {
+	for _, move := range moveNames() {
+		missing = append(missing, move+", against "+aCompletion, move+", against "+aMerger, move+", against "+aMove)
+	}
+	return where(missing, func(what string) bool { return seen[what] == 0 })
+}
+
+func plainFeatures() []string {
 	wanted := []string{
 		"nested merger", "clash in a file", "merged file", "too large", "second completion", "transient", "letter",
 		"extends", "nested subflow", "recursion came back", "further number", "role from the list", "result used",
@@ -103,5 +147,5 @@ func unseen(seen map[string]int) []string {
 	for _, s := range shapes() {
 		wanted = append(wanted, s.name)
 	}
-	return where(wanted, func(what string) bool { return seen[what] == 0 })
+	return wanted
 }

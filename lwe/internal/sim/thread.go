@@ -38,6 +38,8 @@ type thread struct {
 	// shownDue holds when the to-do lists said that tasks were due.
 	shownDue map[string]time.Time
 	jobs     []*job
+	// passedOn counts the tasks whose holders were barred from them.
+	passedOn int
 }
 
 // deed is a step that a person took.
@@ -45,6 +47,8 @@ type deed struct {
 	step string
 	on   *device
 	work *work
+	// move names the way in which it steers.
+	move string
 	// told are the people whom the engine promised to send it to.
 	told []string
 	// secure says that a sync has succeeded since, so that the step must outlast its device.
@@ -136,8 +140,18 @@ func (t *thread) load() *lwe.Path {
 }
 
 func (w *World) startThread(d *device, size int, featured string) {
+	var b *blueprint
+	if w.steered() && len(w.threads) > 0 { // the same path, so that both can be amended at once
+		first := *w.threads[0].blueprint
+		b, d = &first, w.person(first.starter).inUse()[0]
+		if b.owner = b.starter; b.cast["owner"] != nil {
+			b.owner = b.cast["owner"][0]
+		}
+	} else {
+		b = w.generate(d.person, size, featured)
+	}
 	t := &thread{
-		blueprint: w.generate(d.person, size, featured), turnsLeft: w.between(1, 2), asksLeft: 2, descentsLeft: 3,
+		blueprint: b, turnsLeft: w.between(1, 2), asksLeft: 2, descentsLeft: 3,
 		answered: map[string]bool{}, shownDue: map[string]time.Time{},
 	}
 	path := t.load()

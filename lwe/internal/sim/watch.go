@@ -95,6 +95,9 @@ func (w *World) unrest() *Violation {
 func (t *thread) referee() *device { return t.w.person(t.owner).inUse()[0] }
 
 func (t *thread) unrest() *Violation {
+	if t.w.steered() {
+		t.findOwner()
+	}
 	referee := t.referee()
 	truth, err := referee.engine.Status(t.short)
 	if err != nil {
@@ -119,7 +122,7 @@ func (t *thread) unrest() *Violation {
 	if unrest := t.history(truth).lettersOwed(); unrest != nil {
 		return unrest
 	}
-	return t.lackingParts()
+	return t.lackingParts(truth)
 }
 
 // compare holds a device's status against the owner's, if its person has taken a step or been given a task.
@@ -152,17 +155,20 @@ func (t *thread) compare(d *device, truth lwe.Status) *Violation {
 }
 
 func story(status lwe.Status) string {
-	told := []string{fmt.Sprintf("%s (%s) after", status.State, status.Result)}
+	told := []string{fmt.Sprintf("%s (%s), owned by %s, after", status.State, status.Result, status.Owner)}
 	for _, s := range status.History {
-		told = append(told, s.Activity+":"+s.ID)
+		if told = append(told, s.Activity+":"+s.ID); slices.Contains(s.Marks, "superseded") {
+			told = append(told, "(superseded)")
+		}
 	}
 	return strings.Join(told, " ")
 }
 
 // lackingParts looks for a version that the starter, who reads everything, has not been given.
-func (t *thread) lackingParts() *Violation {
+func (t *thread) lackingParts(truth lwe.Status) *Violation {
 	steps := t.referee().steps(t.id)
-	for _, d := range t.w.person(t.starter).inUse() {
+	reader := t.reader(truth, steps)
+	for _, d := range where(t.w.devices(), func(d *device) bool { return d.address == reader }) {
 		for _, s := range steps {
 			for _, part := range parts() {
 				if hash := s.Writes[part]; hash != "" && t.outlasts(s) && !d.has(t, hash) {

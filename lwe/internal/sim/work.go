@@ -77,6 +77,7 @@ func (d *device) begin(task lwe.Task) *work {
 		d.sendOut(task)
 		return nil
 	}
+	delete(d.work, task.ID) // it starts afresh
 	k := &work{task: task, on: d, saw: map[string][]string{}, added: map[string]string{}}
 	if !d.call(fmt.Sprintf("starts %s %s of %s", task.Activity, task.ID, task.Thread), func() (err error) {
 		if k.page, err = d.engine.Start(context.Background(), task.ID); refusesNumber(err) {

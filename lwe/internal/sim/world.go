@@ -5,6 +5,7 @@ package sim
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"runtime/debug"
@@ -34,8 +35,13 @@ type World struct {
 	// numbers holds the thread of each serial number, and numbersLost says that some may have gone with a device.
 	numbers     map[string]*thread
 	numbersLost bool
+	// deck holds the moves of a steered schedule, the next first, and movesLeft how many more are made.
+	deck      []*move
+	movesLeft int
 	// serial numbers mails and edits.
 	serial int
+	// syncs counts those that were tried.
+	syncs int
 
 	trace     strings.Builder
 	seen      map[string]int
@@ -70,6 +76,8 @@ const (
 	Numbers   Promise = "a serial number is given once"
 	Staffed   Promise = "the staff list gives the right people"
 	Composed  Promise = "a subflow comes back with its result"
+	Apart     Promise = "not holds, and nobody has two votes"
+	Reopens   Promise = "resume reopens what a failure closed"
 	OwnMail   Promise = "the mailbox is the person's"
 )
 
@@ -77,12 +85,19 @@ const (
 // crypto/rand follows the seed too.
 func New(seed uint64, dir string) *World {
 	began := time.Date(2026, time.March, 2, 9, 0, 0, 0, time.UTC)
-	return &World{
+	w := &World{
 		dir: dir, random: rand.New(rand.NewPCG(seed, 0)), began: began, now: began, actions: actions(),
 		odds: map[fault]int{}, seen: map[string]int{}, numbers: map[string]*thread{},
 		featured: shapes()[seed%uint64(len(shapes()))].name,
 	}
+	if seed%steeredEvery == 0 {
+		w.featured = Steered
+	}
+	return w
 }
+
+// steeredEvery has no factor in common with the number of shapes, so that none loses its turns.
+const steeredEvery = 10
 
 // Run plays the schedule, and returns the first promise that was broken, or nil.
 func (w *World) Run() (violation *Violation) {
@@ -93,18 +108,34 @@ func (w *World) Run() (violation *Violation) {
 		w.close()
 		violation = w.violation
 	}()
-	w.populate()
-	w.chooseFaults()
-	for turns := w.between(30, 80); w.turn < turns && w.violation == nil; w.turn++ {
-		w.act()
-	}
-	w.calmDown()
+	w.play()
 	for _, t := range w.threads {
 		if w.violation == nil {
 			w.audit(t)
 		}
 	}
+	if w.violation != nil && w.steered() {
+		for _, t := range w.threads {
+			t.logSteps()
+		}
+	}
 	return nil
+}
+
+func (w *World) play() {
+	if w.featured == Steered {
+		w.prepareSteering()
+	}
+	w.populate()
+	w.chooseFaults()
+	odds := maps.Clone(w.odds)
+	for turns := w.between(30, 80); w.turn < turns && w.violation == nil; w.turn++ {
+		w.act()
+	}
+	w.calmDown()
+	if w.steered() && w.violation == nil && w.chance(30) {
+		w.afterTheEnd(odds)
+	}
 }
 
 // Trace returns what has happened, a line for each event.
@@ -114,18 +145,27 @@ func (w *World) Trace() string { return w.trace.String() }
 func (w *World) Seen() map[string]int { return w.seen }
 
 func (w *World) populate() {
-	for _, name := range []string{"ann", "bob", "cy", "dee"}[:pick(w, 3, 3, 4)] {
-		p := &person{
-			name:    name,
-			address: name + "@example.org",
-			server:  w.newServer(),
-			trusts:  w.chance(75),
-			zone:    pick(w, offices()...),
-			holds:   map[string]bool{},
-		}
-		w.people = append(w.people, p)
-		w.addDevice(p)
+	count := pick(w, 3, 3, 4)
+	if w.steered() {
+		count++
 	}
+	for i, name := range []string{"ann", "bob", "cy", "dee", "eve"}[:count] {
+		w.hire(name, w.chance(75) || w.steered() && i < 3)
+	}
+}
+
+func (w *World) hire(name string, trusts bool) *person {
+	p := &person{
+		name:    name,
+		address: name + "@example.org",
+		server:  w.newServer(),
+		trusts:  trusts,
+		zone:    pick(w, offices()...),
+		holds:   map[string]bool{},
+	}
+	w.people = append(w.people, p)
+	w.addDevice(p)
+	return p
 }
 
 func (w *World) close() {
@@ -186,6 +226,13 @@ func (w *World) upTo(longest time.Duration) time.Duration {
 }
 
 func pick[T any](w *World, from ...T) T { return from[w.random.IntN(len(from))] }
+
+func anyOf[T any](w *World, from []T) (chosen T, found bool) {
+	if len(from) == 0 {
+		return chosen, false
+	}
+	return pick(w, from...), true
+}
 
 func some[T any](w *World, percent int, from []T) []T {
 	return where(from, func(T) bool { return w.chance(percent) })

@@ -12,7 +12,7 @@ func (b *blueprint) roles() map[string][]string {
 	roles := maps.Clone(b.cast)
 	maps.DeleteFunc(roles, func(role string, _ []string) bool {
 		return role != "owner" && !b.needed[role] &&
-			!slices.ContainsFunc(b.activities, func(a *activity) bool { return a.by == role })
+			!slices.ContainsFunc(b.activities, func(a *activity) bool { return a.by == role && !a.absent })
 	})
 	return roles
 }
@@ -22,6 +22,9 @@ func (b *blueprint) roleLines() map[string]string {
 	lines := map[string]string{}
 	for role, people := range b.roles() {
 		lines[role] = fmt.Sprintf("{many: %t}", len(people) > 1)
+		if b.steering != nil && b.apart[role] != "" {
+			lines[role] = "{not: " + b.apart[role] + "}"
+		}
 	}
 	for _, s := range where(b.signals, func(s *signal) bool { return s.names != "" }) {
 		lines[s.names] = "{}"
@@ -66,7 +69,7 @@ func (b *blueprint) yaml(c calendar, activities []*activity) string {
 	if b.cast["owner"] != nil {
 		text.WriteString("owner: owner\n")
 	}
-	text.WriteString("roles:\n  starter: starter\n" + entries(b.roleLines()))
+	text.WriteString(b.steering.yaml() + "roles:\n  starter: starter\n" + entries(b.roleLines()))
 	if len(b.signals) > 0 {
 		text.WriteString("signals:\n")
 	}
