@@ -150,16 +150,17 @@ func (w *World) populate() {
 		count++
 	}
 	for i, name := range []string{"ann", "bob", "cy", "dee", "eve"}[:count] {
-		w.hire(name, w.chance(75) || w.steered() && i < 3)
+		w.hire(name, w.steered() && i < 3)
 	}
 }
 
+// hire adds a person, who may trust the others even if they need not.
 func (w *World) hire(name string, trusts bool) *person {
 	p := &person{
 		name:    name,
 		address: name + "@example.org",
 		server:  w.newServer(),
-		trusts:  trusts,
+		trusts:  w.chance(75) || trusts,
 		zone:    pick(w, offices()...),
 		holds:   map[string]bool{},
 	}
