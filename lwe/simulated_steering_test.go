@@ -163,3 +163,18 @@ activities:
 	o.Settle()
 	bob.Sees()
 }
+
+func TestAnErrandThatMailDoesNotReachIsNotSkipped(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann := o.Person("ann")
+	thread := ann.New(o.Path(`
+name: Asked
+roles: {author: starter}
+activities:
+	write: {by: author, ask: true, next: end}`), nil)
+	ann.Records("write", lwe.Input{Errands: []patterns.Errand{{Holder: "nobody@example.org"}}})
+	o.Settle()
+	ann.IsTold("was not delivered")
+	turnedDown(t, ann.Engine.Recover(thread, lwe.Skip, ""), "is an errand")
+}

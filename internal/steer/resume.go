@@ -61,10 +61,12 @@ func openTrees(tx *home.Tx, t *patterns.Thread) error {
 func goOn(tx *home.Tx, t *patterns.Thread, failure patterns.Failure, way Way, reason string) error {
 	reopen, thread := patterns.Step{Kind: patterns.KindReopen, About: failure.Retry, Reason: reason}, home.Short(t.ID())
 	open, _ := t.Task(failure.Task)
-	waits := failure.Task != "" && !open.Ready && !open.Short // a merger, which has to stay for its other branches
+	// A merger has to stay for its other branches, and an errand for its asker.
+	stays := failure.Task != "" && (!open.Ready && !open.Short || open.AskedBy != "")
 	switch {
-	case way == Skip && waits:
-		return fmt.Errorf("%q still waits for other branches, so nothing can be skipped yet; see the choices with: lwe status %s", open.Title, thread)
+	case way == Skip && stays:
+		return fmt.Errorf("%q is an errand or still waits for other branches, so nothing can be skipped; "+
+			"see the choices with: lwe status %s", open.Title, thread)
 	case way == Skip && (failure.MaySkip || failure.Task != "" && len(open.Outcomes) <= 1):
 		reopen.Outcome = "resume"
 	case way == Skip:
@@ -73,7 +75,7 @@ func goOn(tx *home.Tx, t *patterns.Thread, failure patterns.Failure, way Way, re
 	case way != AsItIs && failure.Name == patterns.FailureUndeliverable && failure.Task != "" && tx.Link(t.ID(), open.Holder).Bounced:
 		return fmt.Errorf("mail still does not reach %s; correct the address with lwe reassign %s, or try it again with lwe resend %[2]s",
 			open.Holder, thread)
-	case way == AsItIs, waits, failure.Retry+failure.Task == "", way == Usual && !failure.Closed && failure.Name != patterns.FailureService:
+	case way == AsItIs, stays, failure.Retry+failure.Task == "", way == Usual && !failure.Closed && failure.Name != patterns.FailureService:
 		return nil
 	}
 	if failure.Task != "" { // a new task takes its place, so that its service runs and its mail goes afresh

@@ -15,7 +15,7 @@ import (
 
 const (
 	// usually is how many schedules are run.
-	usually = 90
+	usually = 54
 	// everyRace is how many steered schedules it takes for each move to have met each kind of rival.
 	everyRace = 500
 )
@@ -60,7 +60,7 @@ func TestSchedules(t *testing.T) {
 	// Any change to the engine gives other schedules, so a usual run goes on a while for what is rare.
 	usual := *schedules == usually && *feature == ""
 	played := 0
-	for ran := uint64(0); ran < *schedules || usual && ran < 8*usually && len(unseen(seen)) > 0; ran++ {
+	for ran := uint64(0); ran < *schedules || usual && ran < 14*usually && len(unseen(seen)) > 0; ran++ {
 		seed := *firstSeed + ran
 		if ran >= *schedules && len(unseenOf(seen, seed%steeredEvery == 0)) == 0 {
 			continue
