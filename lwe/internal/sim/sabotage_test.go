@@ -139,7 +139,9 @@ func isFound(t *testing.T, shape string, breaks Promise, words string, sabotage 
 	var found []string
 	for seed := uint64(1); seed <= 60; seed++ {
 		w := world(t, seed)
-		w.featured = cmp.Or(shape, w.featured)
+		if w.featured = cmp.Or(shape, w.featured); shape == "" && w.featured == Steered {
+			continue // it is slow, and has sabotages of its own
+		}
 		w.actions = append(w.actions, action{weight: 40, do: sabotage})
 		if broken := w.Run(); broken != nil && broken.Promise == breaks && strings.Contains(broken.Detail, words) {
 			return

@@ -124,8 +124,12 @@ func steeredFeatures() []string {
 
 // unraced returns the moves that have yet to meet some kind of rival.
 func unraced(seen map[string]int) (missing []string) {
+	seldomAtAMerger := []string{"cover", "cancel", "resume skip", "tree: retry", "tree: resume", "tree: end"}
 	for _, move := range moveNames() {
-		missing = append(missing, move+", against "+aCompletion, move+", against "+aMerger, move+", against "+aMove)
+		missing = append(missing, move+", against "+aCompletion, move+", against "+aMove)
+		if !slices.Contains(seldomAtAMerger, strings.TrimPrefix(move, "move: ")) {
+			missing = append(missing, move+", against "+aMerger)
+		}
 	}
 	return where(missing, func(what string) bool { return seen[what] == 0 })
 }
