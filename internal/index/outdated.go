@@ -10,7 +10,7 @@ import (
 	"example.org/lwe/patterns"
 )
 
-// Revised, before a task's id, names the setting which says that its holder had started on something else than it now has.
+// Revised and a task's id name the setting which says that its holder had started on something else than it now has.
 const Revised = "revised "
 
 // endOutdatedWork ends the work on a merger that can no longer use the arrivals with which it started, as when one of

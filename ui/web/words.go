@@ -106,6 +106,9 @@ func size(bytes int64) string {
 	case bytes >= 1e3:
 		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
 	}
+	if bytes == 1 {
+		return "1 byte"
+	}
 	return fmt.Sprintf("%d bytes", bytes)
 }
 

@@ -87,7 +87,7 @@ unless they have started, and your task then opens again.`,
 		if drop {
 			return "Dropped the recall.", a.engine.DropRecall(thread)
 		}
-		return "Asked for your last step back. The answer comes with a later sync.", a.engine.Recall(thread, reason)
+		return "Asked for your last step back. Your task opens again once every holder has granted that.", a.engine.Recall(thread, reason)
 	})
 	command.Flags().BoolVar(&drop, "drop", false, "give up a recall that someone does not answer")
 	return command
