@@ -33,6 +33,6 @@ lint: ## Run go vet and golangci-lint
 	tools=$$(scripts/tool.sh golangci-lint) && "$$tools/golangci-lint" run ./...
 
 # Unoptimised, since it only shows that they compile.
-cross: lwe ## Check that the command line builds for macOS and Windows too
+cross: ## Check that the command line builds for macOS and Windows too
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe
