@@ -3,6 +3,7 @@
 # Where Fyne's C headers are missing, its ci tag puts a software driver in the place of the GL one.
 TEST_TAGS = $(shell scripts/desktop-deps.sh check || echo -tags ci)
 EXE = $(shell go env GOEXE)
+SYSTEMS = darwin windows
 
 .PHONY: help demo build lwe desktop test test-real lint cross
 
@@ -34,5 +35,4 @@ lint: ## Run go vet and golangci-lint
 
 # Unoptimised, since it only shows that they compile.
 cross: ## Check that the command line builds for macOS and Windows too
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe
+	for system in $(SYSTEMS); do CGO_ENABLED=0 GOOS=$$system go build -gcflags='all=-N -l' -o /dev/null ./cmd/lwe || exit; done
