@@ -191,3 +191,23 @@ activities:
 	ann.Sync()
 	same(t, ann.Status(thread).Result, "priced")
 }
+
+func TestATreeThatWritesToTheSameWrongAddressGoesToTheOwner(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann := o.Person("ann")
+	thread := ann.New(o.Path(`
+name: Chase
+roles: {me: starter, reader: nobody@example.org}
+recovery: {undeliverable: {all: [ask, remind]}}
+activities:
+  write: {by: me, next: read}
+  read: {by: reader, next: end}
+  ask: {by: reader, next: end}
+  remind: {by: reader, next: end}`), nil)
+	ann.Done("write", "", nil)
+	o.Settle()
+	ann.IsTold("was not delivered")
+	ann.Knows(thread, "failed", "write")
+	same(t, strings.Count(story(ann, thread), "Opened the recovery"), 1)
+}

@@ -25,7 +25,9 @@ func (c *cut) treeFor(failed *node, name string) (tree int, plain bool) {
 		}
 	}
 	for outer := failed.tree; outer != nil; outer = outer.task.opener.tree {
-		depth++
+		if depth++; name == FailureUndeliverable && outer.step.Failure == name {
+			return -1, true // or a tree that writes to the same person would open itself again and again
+		}
 	}
 	tree, plain = -1, true
 	for node := range path.model.Activities {
