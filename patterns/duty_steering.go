@@ -36,8 +36,11 @@ func (d *duties) steering() {
 	}
 	for _, n := range t.recasts {
 		// A successor's first step tells whoever named them that they can no longer name another.
-		if first := slices.IndexFunc(t.ordered(), func(own *node) bool { return own.step.By == d.from }); n.recast.to == d.from && first >= 0 {
-			d.tell(n.step.By, t.ordered()[first])
+		if n.recast.to == d.from {
+			steps := t.ordered()
+			if first := slices.IndexFunc(steps, func(own *node) bool { return own.step.By == d.from }); first >= 0 {
+				d.tell(n.step.By, steps[first])
+			}
 		}
 		if n.step.By != d.from && d.from != t.owner && d.from != n.recast.from {
 			continue

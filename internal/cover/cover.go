@@ -93,7 +93,7 @@ func standIn(tx *home.Tx, person string) string {
 	return ""
 }
 
-// Concerns reports whether someone who is or will be away holds a task of the thread.
+// Concerns reports whether someone who is or will be away takes part in the thread.
 func Concerns(tx *home.Tx, t *patterns.Thread) bool {
 	return slices.ContainsFunc(tx.Shared(prefix), func(s docpkg.Setting) bool {
 		person := s.Name[len(prefix):]

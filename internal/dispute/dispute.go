@@ -74,8 +74,11 @@ func Undeliverable(tx *home.Tx, t *patterns.Thread, holder string) {
 
 // About raises a failure about a task that stays open, once for each of its holders.
 func About(tx *home.Tx, t *patterns.Thread, task, failure, reason string) {
+	if t.Raised(failure, task) {
+		return
+	}
 	step, err := t.Draft(patterns.Step{Kind: patterns.KindRaise, By: tx.AddressIn(t), Task: task, Failure: failure, Reason: reason})
-	if err == nil && !t.Raised(failure, task) {
+	if err == nil {
 		_, err = tx.Record(step, nil)
 		tx.Fail(err)
 	}

@@ -91,8 +91,13 @@ func ending(history []patterns.Event, summary store.Summary) (patterns.Event, st
 
 func tellFailures(tx *home.Tx, t *patterns.Thread) {
 	for _, failure := range t.Failures() {
-		if failure.Catalogued && (!tx.Mine(t.Owner()) || recovers(tx, t)) {
-			continue
+		if failure.Catalogued {
+			if !tx.Mine(t.Owner()) {
+				continue
+			}
+			if _, opens := OwnersChore(tx, t); opens {
+				continue
+			}
 		}
 		remedy := "The owner, " + t.Owner() + ", decides how it goes on."
 		if tx.Mine(t.Owner()) {
@@ -106,11 +111,11 @@ func tellFailures(tx *home.Tx, t *patterns.Thread) {
 	}
 }
 
-// recovers reports whether the owner's client is about to open a recovery tree. It cannot where the tree needs a role
-// that nobody has yet, or values that have not arrived.
-func recovers(tx *home.Tx, t *patterns.Thread) bool {
-	_, found, _ := t.Chore(patterns.Clerk{
+// OwnersChore drafts the next step that the owner's client would take by itself. A failure with a recovery tree has none
+// where the tree needs a role that nobody has yet, or values that have not arrived.
+func OwnersChore(tx *home.Tx, t *patterns.Thread) (patterns.Step, bool) {
+	step, found, _ := t.Chore(patterns.Clerk{
 		Person: t.Owner(), Now: tx.Now, Values: tx.Values(t.ID()), Automatic: true, Informed: true, Started: func(string) bool { return false },
 	})
-	return found
+	return step, found
 }

@@ -6,6 +6,7 @@ import (
 
 	"example.org/lwe/internal/clerk"
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
 	"example.org/lwe/patterns"
 )
 
@@ -45,9 +46,7 @@ func Resume(tx *home.Tx, t *patterns.Thread, way Way, reason string) error {
 
 func openTrees(tx *home.Tx, t *patterns.Thread) error {
 	for slices.ContainsFunc(t.Failures(), func(f patterns.Failure) bool { return f.Catalogued }) {
-		step, found, _ := t.Chore(patterns.Clerk{
-			Person: t.Owner(), Now: tx.Now, Values: tx.Values(t.ID()), Automatic: true, Informed: true, Started: func(string) bool { return false },
-		})
+		step, found := index.OwnersChore(tx, t)
 		if !found || step.Kind != patterns.KindRecover && step.Kind != patterns.KindFail {
 			break
 		}
