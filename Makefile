@@ -5,7 +5,7 @@ TEST_TAGS = $(shell scripts/desktop-deps.sh check || echo -tags ci)
 EXE = $(shell go env GOEXE)
 SYSTEMS = darwin windows
 
-.PHONY: help demo build lwe desktop test test-real lint cross
+.PHONY: help demo build lwe desktop test test-real bench lint cross
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
@@ -28,6 +28,9 @@ test: ## Run the tests that need only Go
 
 test-real: ## Run the tests on real servers and programs, as root; .ci/run installs them
 	@scripts/test-real.sh
+
+bench: ## Measure against the targets, as root; ROWS=hop,idle and SCALE=0.1 make it shorter
+	@go run ./internal/bench/table -rows "$(ROWS)" -scale "$(or $(SCALE),1)"
 
 lint: ## Run go vet and golangci-lint
 	go vet -tags ci,realmail ./...
