@@ -178,3 +178,21 @@ activities:
 	ann.IsTold("was not delivered")
 	turnedDown(t, ann.Engine.Recover(thread, lwe.Skip, ""), "is an errand")
 }
+
+func TestAReceiptAfterABounceSendsWhatTheBounceHeldBack(t *testing.T) {
+	o := office.New(t)
+	ann, bob := o.Person("ann"), o.Person("bob")
+	thread := sendMemo(o, ann, bob.Address, "Lunch is at one.")
+	mail := bob.TakeMail()
+	ann.PutMail(reportOn(mail[0], bob.Address, "failed", "5.2.2"))
+	ann.Sync()
+	ann.IsTold("their mailbox is full")
+
+	bob.PutMail(mail...)
+	bob.Sync()
+	ann.Sync()
+	bob.Sync()
+	if got, want := len(bob.Status(thread).Steps), len(ann.Status(thread).Steps); got != want {
+		t.Errorf("Bob has %d of Ann's %d steps", got, want)
+	}
+}

@@ -17,6 +17,10 @@ import (
 func Plan(tx *home.Tx, t *patterns.Thread) {
 	reportRejections(tx, t)
 	reportDoubts(tx, t)
+	// First, since a receipt ends a bounce, and what that held back is then owed.
+	for _, link := range tx.Links(t.ID()) {
+		confirmSeen(tx, t, link)
+	}
 	for _, me := range tx.Addresses() {
 		if t.OnlyYielded([]string{me}) && !tx.Engaged(t) {
 			answerRecall(tx, t, me)
@@ -33,9 +37,6 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 		}
 		relay(tx, t, me)
 		owe(tx, t, me, ownWork(t, me))
-	}
-	for _, link := range tx.Links(t.ID()) {
-		confirmSeen(tx, t, link)
 	}
 	followWaivers(tx, t)
 	planWants(tx, t)
