@@ -85,7 +85,7 @@ func (b *blueprint) activityAfter(route string, skip bool) string {
 func (b *blueprint) coupled(_ int, next string) string {
 	w, source, raiser, listener := b.w, b.add("fork"), b.add("raise"), b.add("listen")
 	name := fmt.Sprint("go", w.next())
-	raiser.edit = nil
+	raiser.edit, raiser.awaited = nil, true
 	switch w.between(1, 3) {
 	case 1:
 		raiser.set("signal", "%s", name)
@@ -112,7 +112,8 @@ func (b *blueprint) cancelling(size int, next string) string {
 	source, merger := b.add("race"), b.add("merge")
 	from := len(b.activities)
 	branch := b.piece(size-3, merger.name)
-	target := pick(b.w, where(b.activities[from:], func(a *activity) bool { return a.inside == nil })...)
+	// To cancel whoever raises a signal would leave its listener waiting, which the checker refuses.
+	target := pick(b.w, where(b.activities[from:], func(a *activity) bool { return a.inside == nil && !a.awaited })...)
 	canceller := b.add("cancel")
 	canceller.set("cancel", "[%s]", target.name)
 	b.leadTo(canceller, merger.name)

@@ -43,6 +43,8 @@ type activity struct {
 	after, lock, raises, letter string
 	// asks says that its holder may ask others first, and open that anyone may come to hold it.
 	asks, open bool
+	// awaited says that another branch waits for its signal.
+	awaited bool
 	// counted says that it leads to a merger which counts arrivals.
 	counted bool
 	// folder is the path that it runs as a subflow, and inside the activity of whose subflow it is.
