@@ -31,6 +31,8 @@ type Home struct {
 	// replays and private are caches, which only transactions touch.
 	replays map[string]*replay
 	private map[string]*docpkg.PrivateKey
+	// within is set in the home that [Home.Together] gives its work.
+	within *Tx
 }
 
 // Hooks are what the layers above do on every change.
@@ -92,11 +94,17 @@ func (h *Home) newTx(tx *store.Tx) *Tx {
 
 // View runs work on a snapshot.
 func (h *Home) View(work func(*Tx) error) error {
+	if h.within != nil {
+		return h.within.join(work)
+	}
 	return h.db.View(func(tx *store.Tx) error { return work(h.newTx(tx)) })
 }
 
 // Update runs work, settles the threads that it touched, and commits all of it or nothing.
 func (h *Home) Update(work func(*Tx) error) error {
+	if h.within != nil {
+		return h.within.join(work)
+	}
 	changed := false
 	err := h.db.Update(func(inner *store.Tx) error {
 		tx := h.newTx(inner)

@@ -2,20 +2,17 @@ package staff
 
 import (
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"example.org/lwe/internal/fieldfile"
+	"example.org/lwe/internal/table"
 	"example.org/lwe/patterns"
 )
 
 const (
-	maxBytes   = 16 << 20
-	maxRows    = 100_000
 	maxColumns = 200
 	// maxSkipped is how many rows that were left out are named.
 	maxSkipped = 20
@@ -26,52 +23,37 @@ type row struct {
 	cells []string
 }
 
-// table is the file as read with one separator. header is the place of its headings, and address that of their column
-// of addresses.
-type table struct {
+// grid is one sheet of the file, or one way of reading it. header is the place of its headings, and address that of
+// their column of addresses.
+type grid struct {
 	rows            []row
 	header, address int
 }
 
-// Read reads a staff list from CSV as a spreadsheet saves it, and says which rows it left out and why.
+// Read reads a staff list from CSV or a workbook, and says which rows it left out and why.
 func Read(r io.Reader) (_ List, skipped []string, _ error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
-	switch {
-	case err != nil:
-		return List{}, nil, err
-	case len(data) > maxBytes:
-		return List{}, nil, fmt.Errorf("it is larger than %d MB; save only the columns that paths use", maxBytes>>20)
-	case strings.HasPrefix(string(data), "PK\x03\x04") || strings.HasPrefix(string(data), "\xd0\xcf\x11\xe0"):
-		return List{}, nil, errors.New("it is a workbook; save it from your spreadsheet as CSV")
-	}
-	text, err := fieldfile.Decode(data)
+	sheets, err := table.Read(r)
 	if err != nil {
 		return List{}, nil, err
 	}
-	t, err := bestTable(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(text))
+	t, err := bestGrid(sheets)
 	if err != nil {
 		return List{}, nil, err
 	}
 	return t.list()
 }
 
-// bestTable tries each separator, and takes the one that gives the most headings above a column of addresses.
-func bestTable(text string) (table, error) {
-	var best table
-	problem := errors.New("it has no row of headings above a column of mail addresses; begin it like Name,Email,Skills,Manager")
+// bestGrid takes the one that has the most headings above a column of addresses.
+func bestGrid(sheets []table.Sheet) (grid, error) {
+	var best grid
 	width := 0
-	for _, separator := range ",;\t|" {
-		rows, err := split(text, separator)
-		if err != nil {
-			problem = err
-			continue
-		}
-		if t, found := withHeader(rows); found && filled(t.rows[t.header].cells) > width {
+	for _, sheet := range sheets {
+		if t, found := withHeader(tidyRows(sheet)); found && filled(t.rows[t.header].cells) > width {
 			best, width = t, filled(t.rows[t.header].cells)
 		}
 	}
 	if width == 0 || width == 1 && strings.ContainsAny(best.rows[best.header].cells[best.address], ",;\t|") {
-		return table{}, problem
+		return grid{}, errors.New("it has no row of headings above a column of mail addresses; begin it like Name,Email,Skills,Manager")
 	}
 	return best, nil
 }
@@ -80,34 +62,25 @@ func filled(cells []string) int {
 	return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
 }
 
-func split(text string, separator rune) ([]row, error) {
-	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+func tidyRows(sheet table.Sheet) []row {
 	var rows []row
-	for {
-		cells, err := reader.Read()
-		switch {
-		case errors.Is(err, io.EOF):
-			return rows, nil
-		case err != nil:
-			return nil, fmt.Errorf("%w; save it again as CSV", err)
-		case len(rows) == maxRows:
-			return nil, fmt.Errorf("it has more than %d rows; save only the people whom paths need", maxRows)
+	for _, r := range sheet.Rows {
+		cells := make([]string, len(r.Cells))
+		for i, cell := range r.Cells {
+			cells[i] = strings.Join(values(cell.Text, "\n"), "\n")
 		}
-		for i, cell := range cells {
-			cells[i] = strings.Join(values(cell, "\n"), "\n")
-		}
-		if line, _ := reader.FieldPos(0); filled(cells) > 0 {
-			rows = append(rows, row{line, cells})
+		if filled(cells) > 0 {
+			rows = append(rows, row{r.Line, cells})
 		}
 	}
+	return rows
 }
 
 // withHeader finds the headings: the row that names a column of addresses, or else the last above the first address.
-func withHeader(rows []row) (table, bool) {
+func withHeader(rows []row) (grid, bool) {
 	for i, r := range rows {
 		if at := slices.IndexFunc(r.cells, func(c string) bool { return heading(c) == "email" }); at >= 0 {
-			return table{rows, i, at}, true
+			return grid{rows, i, at}, true
 		}
 		if i == maxColumns {
 			break
@@ -119,11 +92,11 @@ func withHeader(rows []row) (table, bool) {
 				continue
 			}
 			if _, err := patterns.Address(cell); err == nil {
-				return table{rows, i - 1, at}, i > 0 && rows[i-1].cell(at) != ""
+				return grid{rows, i - 1, at}, i > 0 && rows[i-1].cell(at) != ""
 			}
 		}
 	}
-	return table{}, false
+	return grid{}, false
 }
 
 func (r row) cell(at int) string {
@@ -139,7 +112,7 @@ type layout struct {
 	columns           map[int]int
 }
 
-func (t table) layout(list *List) (layout, error) {
+func (t grid) layout(list *List) (layout, error) {
 	l := layout{-1, -1, -1, map[int]int{}}
 	headings := t.rows[t.header].cells
 	if filled(headings) > maxColumns {
@@ -176,7 +149,7 @@ func (l layout) nameIn(r row, address string) string {
 	return cmp.Or(tidy(r.cell(l.name)), tidy(r.cell(l.first)+" "+r.cell(l.last)), strings.Trim(tidy(shown), `"'`))
 }
 
-func (t table) list() (list List, skipped []string, _ error) {
+func (t grid) list() (list List, skipped []string, _ error) {
 	l, err := t.layout(&list)
 	if err != nil {
 		return List{}, nil, err

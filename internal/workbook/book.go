@@ -37,6 +37,8 @@ type sheet struct {
 	cells       map[spot]cell
 	lines       [2]map[int]line
 	joined      []area
+	// results holds what the formulas gave when the file was saved. Only [Source.Shown] looks at them.
+	results map[spot]content
 	// normal is the format of a cell that has none.
 	normal *format
 	// extent is the last row and column with anything in them.
@@ -44,7 +46,7 @@ type sheet struct {
 }
 
 func newSheet(name string, normal *format) *sheet {
-	return &sheet{name: name, normal: normal, cells: map[spot]cell{}, lines: [2]map[int]line{{}, {}}}
+	return &sheet{name: name, normal: normal, cells: map[spot]cell{}, results: map[spot]content{}, lines: [2]map[int]line{{}, {}}}
 }
 
 // isGrid reports whether the sheet has cells, unlike one that holds only a chart.

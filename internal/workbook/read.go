@@ -139,8 +139,13 @@ func (r *sheetReader) line(n *ooxml.Node, size, custom, style string, styled boo
 
 func (r *sheetReader) content(c *ooxml.Node) (content, error) {
 	if f := c.Child("f"); f != nil {
+		r.keepResult(c)
 		return r.formula(f, c.Get("cm"))
 	}
+	return r.stored(c)
+}
+
+func (r *sheetReader) stored(c *ooxml.Node) (content, error) {
 	value := c.Child("v").TextOf("v")
 	switch t := cmp.Or(c.Get("t"), "n"); {
 	case t == "inlineStr":
@@ -237,7 +242,7 @@ func (r *sheetReader) dropResults(anchor spot, filled string) error {
 	for at := from; at[rows] <= to[rows]; at[rows]++ {
 		for at[columns] = from[columns]; at[columns] <= to[columns]; at[columns]++ {
 			if c, ok := r.cells[at]; ok && at != anchor && c.kind != formula {
-				c.content = content{}
+				r.results[at], c.content = c.content, content{}
 				r.cells[at] = c
 			}
 		}
