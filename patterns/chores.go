@@ -123,7 +123,7 @@ func (c *chores) closeWith(sheet *Sheet, kind Kind, change func(*Step)) (Step, b
 		step.For, _ = c.standsFor(t, c.present.holders(t)...)
 	}
 	change(&step)
-	if taken, _ := c.thread.path.wayOf(step, t, c.thread.path.byGuards(sheet.nest(true, true))); slices.ContainsFunc(taken.guards,
+	if taken, _ := c.thread.path.wayOf(step, t, sheet.byGuards()); slices.ContainsFunc(taken.guards,
 		func(guard string) bool { return !sheet.knows(guard) }) {
 		return Step{}, false
 	}

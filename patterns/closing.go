@@ -55,7 +55,7 @@ func (t *Thread) judgeClosing(n *node, before *cut) (err error) {
 	if step.Kind != KindComplete && step.Kind != KindAsk {
 		return t.judgeEffect(n, before, seat, doc, holder, func(string) bool { return false })
 	}
-	for _, part := range slices.Sorted(maps.Keys(doc)) {
+	for _, part := range sortedKeys(doc) {
 		if _, written := step.Writes[part]; !written && seat.mustSettle(part, doc) {
 			return fmt.Errorf("it passes over the changes that several people made to %s", part)
 		}
@@ -141,18 +141,18 @@ func (c *cut) castAfter(t *task, step Step, cast people) (people, error) {
 
 // usable returns the named arrivals, if they are what the task needs.
 func (c *cut) usable(t *task, used []string, kind Kind) ([]*arrival, error) {
-	title, short := t.title(), kind == KindElse
+	short := kind == KindElse
 	// A rule or a cancel signal closes a merger with whatever has arrived.
 	early := short || kind == KindDivert || kind == KindWithdraw || kind == KindFail
 	if t.round == nil {
 		if short || len(used) > 0 {
-			return nil, fmt.Errorf("it treats %q as a merger, which it is not", title)
+			return nil, fmt.Errorf("it treats %q as a merger, which it is not", t.title())
 		}
 		return nil, nil
 	}
 	g := c.gather(t.round)
 	if short && !g.short {
-		return nil, fmt.Errorf("it gives up on %q while enough components could still arrive", title)
+		return nil, fmt.Errorf("it gives up on %q while enough components could still arrive", t.title())
 	}
 	arrivals := slices.DeleteFunc(slices.Clone(g.arrivals), func(a *arrival) bool { return !slices.Contains(used, a.id) })
 	need := len(g.arrivals)
@@ -160,7 +160,7 @@ func (c *cut) usable(t *task, used []string, kind Kind) ([]*arrival, error) {
 		need = min(need, t.view.activity.Join)
 	}
 	if !early && !g.ready || len(arrivals) != need || len(used) != need {
-		return nil, fmt.Errorf("it completes %q without all the components that it waits for", title)
+		return nil, fmt.Errorf("it completes %q without all the components that it waits for", t.title())
 	}
 	return arrivals, nil
 }
@@ -194,7 +194,7 @@ func (c *cut) inputs(t *task, used []*arrival) (document, people) {
 // judgeEffect checks what a step writes and where it sends the document.
 func (t *Thread) judgeEffect(n *node, before *cut, seat view, doc document, holder string, mayWrite func(string) bool) error {
 	step := n.step
-	for _, part := range slices.Sorted(maps.Keys(step.Writes)) {
+	for _, part := range sortedKeys(step.Writes) {
 		hash := step.Writes[part]
 		if !mayWrite(part) {
 			return fmt.Errorf("it changes %.100s, which %q may not change", part, titleOf(seat.activity))

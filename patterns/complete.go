@@ -56,7 +56,8 @@ func (s *Sheet) Complete(d Decision, keep func(part string, v Value) string) (St
 
 // route completes a draft with where it sends the document.
 func (s *Sheet) route(step Step) (_ Step, err error) {
-	at := branchEnd{task: s.task, holder: s.holder, parts: func() []string { return s.partsAfter(step) }}
+	writes := step.Writes
+	at := branchEnd{task: s.task, holder: s.holder, parts: func() []string { return s.partsAfter(writes) }}
 	if s.beginning() {
 		at.cast, err = s.path.cast(s.holder, step.Roles)
 	} else {
@@ -67,7 +68,7 @@ func (s *Sheet) route(step Step) (_ Step, err error) {
 	if err != nil {
 		return Step{}, err
 	}
-	taken, err := s.path.wayOf(step, s.task, s.path.byGuards(s.nest(true, true)))
+	taken, err := s.path.wayOf(step, s.task, s.byGuards())
 	if err != nil {
 		return Step{}, err
 	}
@@ -133,7 +134,7 @@ func (s *Sheet) Used() []string {
 
 // normalRoles returns roles whose people were typed, in the form that steps use.
 func normalRoles(typed map[string][]string) (named people, err error) {
-	for _, role := range slices.Sorted(maps.Keys(typed)) {
+	for _, role := range sortedKeys(typed) {
 		var addresses []string
 		for _, text := range typed[role] {
 			address, err := model.Address(text)
@@ -162,12 +163,12 @@ func (s *Sheet) write(step *Step, d Decision, keep func(string, Value) string) e
 	}
 	step.Writes = map[string]string{}
 	changes := s.changes()
-	for _, part := range slices.Sorted(maps.Keys(changes)) {
+	for _, part := range sortedKeys(changes) {
 		if step.Writes[part] = ""; !changes[part].Equal(Value{}) {
 			step.Writes[part] = keep(part, changes[part])
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.Files)) {
+	for _, name := range sortedKeys(d.Files) {
 		if !s.MayWrite(name) {
 			return fmt.Errorf("%q may not change the file %s", titleOf(s.seat.activity), name)
 		}
@@ -187,8 +188,12 @@ func (s *Sheet) write(step *Step, d Decision, keep func(string, Value) string) e
 	if d.Evidence != "" {
 		step.Writes[EvidencePart] = d.Evidence
 	}
-	parts := s.partsAfter(*step)
-	for _, name := range s.NamedFiles() {
+	named := s.NamedFiles()
+	if len(named) == 0 {
+		return nil
+	}
+	parts := s.partsAfter(step.Writes)
+	for _, name := range named {
 		if !slices.Contains(parts, FilePrefix+name) && !d.Trial {
 			return fmt.Errorf("a field names the file %s, which is not in the task's folder; choose the file again", name)
 		}
@@ -234,10 +239,10 @@ func (s *Sheet) changes() map[string]Value {
 	return changes
 }
 
-// partsAfter returns the parts that the document has after the step.
-func (s *Sheet) partsAfter(step Step) []string {
+// partsAfter returns the parts that the document has after a step's writes.
+func (s *Sheet) partsAfter(hashes map[string]string) []string {
 	var writes []*version
-	for part, hash := range step.Writes {
+	for part, hash := range hashes {
 		writes = append(writes, &version{Version: Version{Part: part, Hash: hash}})
 	}
 	return s.doc.written(writes).parts()

@@ -44,20 +44,28 @@ type cut struct {
 	// latest caches Thread.current, and late the steps that it leaves out.
 	latest    document
 	late      map[*node]bool
+	history   []Event
 	tenures   map[*task]tenure
 	rewound   map[*node]bool
 	guestList map[string]bool
 }
 
 func (t *Thread) cutOf(steps bitset) *cut {
-	return &cut{thread: t, steps: steps, winners: map[*task]*node{}, gatherings: map[*round]*gathering{},
-		tenures: map[*task]tenure{}, rewound: map[*node]bool{}}
+	return &cut{thread: t, steps: steps}
+}
+
+// remember puts an answer in one of a cut's caches, most of which are never needed.
+func remember[K comparable, V any](cache *map[K]V, key K, answer V) {
+	if *cache == nil {
+		*cache = map[K]V{}
+	}
+	(*cache)[key] = answer
 }
 
 func (t *Thread) present() *cut {
 	if t.whole == nil {
 		var steps bitset
-		for head := range t.heads {
+		for _, head := range t.heads {
 			steps = steps.union(head.ancestry)
 		}
 		t.whole = t.cutOf(steps)
@@ -77,7 +85,7 @@ func (c *cut) counts(n *node) bool {
 	counts, known := c.rewound[n]
 	if !known {
 		counts = c.beater(n) == nil && c.counts(n.rewind.target)
-		c.rewound[n] = counts
+		remember(&c.rewound, n, counts)
 	}
 	return counts
 }
@@ -96,7 +104,7 @@ func (c *cut) winner(t *task) *node {
 	if known {
 		return best
 	}
-	c.winners[t] = nil
+	remember(&c.winners, t, nil)
 	for _, n := range t.closers {
 		if c.steps.has(n.index) && c.founded(n) &&
 			(best == nil || cmp.Or(best.step.Epoch-n.step.Epoch, strings.Compare(n.id, best.id)) < 0) {

@@ -172,3 +172,13 @@ func itemNumber(key string) int {
 	}
 	return n
 }
+
+// sortedKeys is slices.Sorted(maps.Keys(m)) with at most one allocation.
+func sortedKeys[V any](m map[string]V) []string {
+	keys := make([]string, 0, len(m))
+	for key := range m {
+		keys = append(keys, key)
+	}
+	slices.Sort(keys)
+	return keys
+}

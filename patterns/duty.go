@@ -15,7 +15,7 @@ type Duty struct {
 }
 
 type duty struct {
-	steps map[*node]bool
+	steps bitset
 	parts map[*version]bool
 }
 
@@ -70,7 +70,7 @@ func (t *Thread) DutiesReaching(person string, reaches func(address string) bool
 	d.keepHoldersInformed()
 	d.steering()
 	if state := t.State(); person == t.owner && state != Running && state != Paused {
-		d.announce(slices.Collect(maps.Keys(t.heads))...)
+		d.announce(t.heads...)
 	}
 	return d.list(reaches)
 }
@@ -78,10 +78,10 @@ func (t *Thread) DutiesReaching(person string, reaches func(address string) bool
 func (d *duties) tell(person string, n *node, parts ...*version) {
 	owed := d.to[person]
 	if owed == nil {
-		owed = &duty{steps: map[*node]bool{}, parts: map[*version]bool{}}
+		owed = &duty{parts: map[*version]bool{}}
 		d.to[person] = owed
 	}
-	owed.steps[n] = true
+	owed.steps = owed.steps.with(n.index)
 	for _, v := range parts {
 		if v.Hash != "" {
 			owed.parts[v] = true
@@ -285,21 +285,44 @@ func (d *duties) list(reaches func(string) bool) []Duty {
 			continue
 		}
 		owed, listed := d.to[person], Duty{To: person}
-		for _, n := range slices.SortedFunc(maps.Keys(owed.steps), compareNodes) {
-			listed.Steps = append(listed.Steps, n.id)
-		}
-		// They already have what they wrote, and what they had before them in an earlier task.
-		theirs := slices.DeleteFunc(slices.Clone(d.thread.nodes), func(n *node) bool {
-			return n.step.By != person || n.step.Kind != KindComplete
-		})
-		for _, v := range sortedVersions(owed.parts) {
-			if v.By != person && !slices.ContainsFunc(theirs, func(n *node) bool { return n.passesOn(v) }) {
-				listed.Parts = append(listed.Parts, v.Version)
+		listed.Steps = make([]string, 0, owed.steps.count())
+		for _, n := range d.thread.ordered() {
+			if owed.steps.has(n.index) {
+				listed.Steps = append(listed.Steps, n.id)
 			}
+		}
+		d.thread.dropHeld(owed.parts, person)
+		for _, v := range sortedVersions(owed.parts) {
+			listed.Parts = append(listed.Parts, v.Version)
 		}
 		list = append(list, listed)
 	}
 	return list
+}
+
+// dropHeld takes from a set the versions that the person wrote, or had before them in a task that they completed.
+func (t *Thread) dropHeld(versions map[*version]bool, person string) {
+	maps.DeleteFunc(versions, func(v *version, _ bool) bool { return v.By == person })
+	drop := func(n *node, v *version) {
+		if versions[v] && n.passesOn(v) {
+			delete(versions, v)
+		}
+	}
+	for _, n := range t.nodes {
+		if len(versions) == 0 || n.step.By != person || n.step.Kind != KindComplete {
+			continue
+		}
+		for _, held := range n.doc {
+			for _, v := range held {
+				drop(n, v)
+			}
+		}
+		for _, written := range n.writes {
+			for _, v := range written.replaces {
+				drop(n, v)
+			}
+		}
+	}
 }
 
 // Holders returns the people who are known to have had a version: its author, and then whoever had it in a task.

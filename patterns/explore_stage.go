@@ -71,7 +71,7 @@ func (s *stage) takeBack() {
 			}
 		}
 	}
-	drop(&t.nodes, &t.stops, &t.failures, &t.calls)
+	drop(&t.nodes, &t.order, &t.stops, &t.failures, &t.calls)
 	if n.task != nil {
 		drop(&n.task.closers)
 	}
@@ -93,8 +93,7 @@ func (s *stage) takeBack() {
 		}
 	}
 	delete(t.byID, n.id)
-	delete(t.heads, n)
-	t.heads[t.nodes[last-1]], t.opened, t.whole = true, t.opened[:s.tasks[last]], nil
+	t.heads[0], t.opened, t.whole = t.nodes[last-1], t.opened[:s.tasks[last]], nil
 	s.played, s.tasks = s.played[:last], s.tasks[:last]
 }
 

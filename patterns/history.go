@@ -63,41 +63,47 @@ func (c *cut) openedBy(n *node) []Opened {
 			i := slices.IndexFunc(n.step.Opens, func(o Opening) bool { return o.Activity == t.view.activity.Name })
 			holders = []string{n.step.Opens[i].Holder}
 		case holders == nil:
-			holders = []string{t.holder}
+			holders = t.firstHolder()
 		}
 		opened = append(opened, Opened{Title: t.title(), Item: t.view.item, Holders: holders, Choice: t.waits()})
 	}
 	return opened
 }
 
-// History returns the valid steps, causes first.
+// History returns the valid steps, causes first. The lists and maps inside its events are shared, and not to be changed.
 func (t *Thread) History() []Event {
 	if t.path == nil {
 		return nil
 	}
 	present := t.present()
-	present.current()
-	var events []Event
-	for _, n := range t.ordered() {
-		step := n.step
-		event := Event{
-			ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Outcome: step.Outcome,
-			Failure: step.Failure, About: step.About, Reason: step.Reason, Void: !present.counts(n), Late: present.late[n],
+	if present.history == nil {
+		present.history = make([]Event, len(t.order))
+		for i, n := range t.order {
+			present.history[i] = t.event(n)
 		}
-		if of := cmp.Or(n.task, n.subject); of != nil {
-			event.Activity, event.Title, event.Item = nameOf(of.view.activity), of.title(), of.view.item
-		}
-		event.Opens, event.Signals, event.Holder = present.openedBy(n), n.way.signals, step.Holder
-		t.describeSteering(n, &event)
-		for _, letter := range n.way.letters {
-			event.Letters = append(event.Letters, letter.Name)
-		}
-		for _, v := range n.writes {
-			event.Writes = append(event.Writes, v.Version)
-		}
-		events = append(events, event)
 	}
-	return events
+	return slices.Clone(present.history)
+}
+
+func (t *Thread) event(n *node) Event {
+	step, present := &n.step, t.present()
+	present.current()
+	event := Event{
+		ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Outcome: step.Outcome,
+		Failure: step.Failure, About: step.About, Reason: step.Reason, Void: !present.counts(n), Late: present.late[n],
+	}
+	if of := cmp.Or(n.task, n.subject); of != nil {
+		event.Activity, event.Title, event.Item = nameOf(of.view.activity), of.title(), of.view.item
+	}
+	event.Opens, event.Signals, event.Holder = present.openedBy(n), n.way.signals, step.Holder
+	t.describeSteering(n, &event)
+	for _, letter := range n.way.letters {
+		event.Letters = append(event.Letters, letter.Name)
+	}
+	for _, v := range n.writes {
+		event.Writes = append(event.Writes, v.Version)
+	}
+	return event
 }
 
 func (t *Thread) describeSteering(n *node, event *Event) {
@@ -125,7 +131,4 @@ func (t *Thread) describeSteering(n *node, event *Event) {
 }
 
 // Event describes one valid step, as [Thread.History] does.
-func (t *Thread) Event(id string) Event {
-	history := t.History()
-	return history[slices.IndexFunc(history, func(e Event) bool { return e.ID == id })]
-}
+func (t *Thread) Event(id string) Event { return t.event(t.byID[id]) }

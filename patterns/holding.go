@@ -25,6 +25,9 @@ type tenure struct {
 // tenure follows a task through its moves and the changes of people. Of moves made at once the highest epoch wins, then
 // one that names a holder, then the lowest hash; a change of people that it had not heard of comes after it.
 func (c *cut) tenure(t *task) tenure {
+	if len(t.moves)+len(c.thread.recasts) == 0 && t.holder != "" && t.pool == nil {
+		return tenure{holder: t.holder, given: t.firstHolder(), everyone: t.firstHolder()}
+	}
 	if now, known := c.tenures[t]; known {
 		return now
 	}
@@ -63,7 +66,7 @@ func (c *cut) tenure(t *task) tenure {
 	now.holder, now.pool, now.epoch = latest.holder, latest.pool, latest.epoch
 	now.given = slices.DeleteFunc(now.given, func(holder string) bool { return holder == "" })
 	now.everyone = slices.Concat(now.given, t.pool, now.everyone)
-	c.tenures[t] = now
+	remember(&c.tenures, t, now)
 	return now
 }
 
@@ -74,10 +77,21 @@ func compareMoves(a, b *node) int {
 // holders returns everyone who may work on the task now.
 func (c *cut) holders(t *task) []string {
 	now := c.tenure(t)
-	if now.holder == "" && now.pool != nil {
+	switch {
+	case now.holder == "" && now.pool != nil:
 		return now.pool
+	case now.holder == t.holder:
+		return t.firstHolder()
 	}
 	return []string{now.holder}
+}
+
+// firstHolder returns a list, which is shared, of the task's first holder alone.
+func (t *task) firstHolder() []string {
+	if t.alone == nil || t.alone[0] != t.holder {
+		t.alone = []string{t.holder}
+	}
+	return t.alone
 }
 
 // keeper returns with whom the document is when the person closes the task: a rule may close it for its holder.

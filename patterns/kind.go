@@ -77,7 +77,7 @@ func (k Kind) moves() bool {
 const routed = "task used picks opens for "
 
 // shapes lists what each kind of step may hold, besides its thread, parents, author, time and reason.
-var shapes = map[Kind]string{
+var shapes = inKeys(map[Kind]string{
 	KindComplete: routed + "outcome roles writes dkim", KindAsk: routed + "writes errands", KindElse: routed + "roles",
 	KindPick: routed + "outcome about roles", KindWithdraw: routed + "about", KindDivert: routed + "rule about",
 	KindFail: "task used failure about", KindSkip: routed, KindRecover: "picks opens failure about",
@@ -88,35 +88,34 @@ var shapes = map[Kind]string{
 	KindReassign: "roles", KindSucceed: "from holder", KindAmend: "path roles", KindReplace: "writes",
 	KindPlead: "task", KindWaive: "task holder",
 	KindRaise: "task failure about", KindEnd: "about", KindPause: "", KindResume: "about", KindCancel: "",
+})
+
+func inKeys(written map[Kind]string) map[Kind][]string {
+	keys := map[Kind][]string{}
+	for kind, shape := range written {
+		keys[kind] = strings.Fields(shape)
+	}
+	return keys
 }
 
 // wellFormed checks that a step which is not the first holds only what its kind may.
 func (s Step) wellFormed() error {
 	shape, known := shapes[s.Kind]
-	allowed := strings.Fields(shape)
-	extra := func(held map[string]bool) bool {
-		for key, is := range held {
-			if is && !slices.Contains(allowed, key) {
-				return true
-			}
-		}
-		return false
-	}
+	extra := func(key string, held bool) bool { return held && !slices.Contains(shape, key) }
+	routes := slices.Contains(shape, "opens")
 	switch {
 	case !known:
 		return ErrNewer
-	case extra(map[string]bool{"path": s.Path != nil, "rules": s.Rules != 0}):
+	case extra("path", s.Path != nil), s.Rules != 0:
 		return errors.New("it tries to swap the thread's path or services")
-	case !slices.Contains(allowed, "opens") && extra(map[string]bool{
-		"task": s.Task != "", "roles": len(s.Roles) > 0, "writes": len(s.Writes) > 0,
-		"opens": len(s.Opens) > 0, "used": len(s.Used) > 0, "picks": len(s.Picks) > 0,
-	}):
+	case !routes && (extra("task", s.Task != "") || extra("roles", len(s.Roles) > 0) || extra("writes", len(s.Writes) > 0) ||
+		len(s.Opens) > 0 || extra("used", len(s.Used) > 0) || extra("picks", len(s.Picks) > 0)):
 		return errors.New("it changes the document without holding a task")
-	case len(s.Reason) > maxReason, len(s.Memory) > maxMemory, len(s.DKIM) > maxTitle, s.DKIM != "" && s.For == "", extra(map[string]bool{
-		"task": s.Task != "", "holder": s.Holder != "", "errands": len(s.Errands) > 0, "rule": s.Rule != 0,
-		"for": s.For != "", "from": s.From != "", "dkim": s.DKIM != "", "failure": s.Failure != "", "signal": s.Signal != "",
-		"about": s.About != "", "outcome": s.Outcome != "" && !slices.Contains(allowed, "opens"),
-	}):
+	case len(s.Reason) > maxReason, len(s.Memory) > maxMemory, len(s.DKIM) > maxTitle, s.DKIM != "" && s.For == "",
+		extra("task", s.Task != ""), extra("holder", s.Holder != ""), extra("errands", len(s.Errands) > 0),
+		extra("rule", s.Rule != 0), extra("for", s.For != ""), extra("from", s.From != ""), extra("dkim", s.DKIM != ""),
+		extra("failure", s.Failure != ""), extra("signal", s.Signal != ""), extra("about", s.About != ""),
+		extra("outcome", s.Outcome != "" && !routes):
 		return errors.New("it is malformed: it holds what a step of its kind does not")
 	}
 	return nil

@@ -1,8 +1,6 @@
 package patterns
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,7 +25,7 @@ type Machine struct {
 // Start begins a thread at the given time. The tasks of an activity that has an action are done as soon as they are
 // ready; the others wait for [Machine.Do]. People get made-up addresses, one for each role that the path leaves open.
 func (p *Path) Start(now time.Time, actions map[string]Action) (*Machine, error) {
-	var names, open []string
+	names, open := make([]string, 0, len(p.model.Activities)), []string(nil)
 	for i := range p.model.Activities {
 		names = append(names, nameOf(p.activity(i)))
 	}
@@ -41,6 +39,7 @@ func (p *Path) Start(now time.Time, actions map[string]Action) (*Machine, error)
 		open = append(open, role.Name)
 	}
 	m := &Machine{thread: NewThread("0", nil), actions: actions, values: map[string]Value{}, now: now}
+	m.thread.loaded = p
 	step, err := p.Begin("machine@example.org").Complete(Decision{Roles: p.standIns(open, 1)}, m.keep)
 	if err != nil {
 		return nil, err
@@ -115,20 +114,22 @@ func (m *Machine) advance() (moved bool, next time.Time, err error) {
 			next = at
 		}
 	}
-	tasks, persons := m.thread.Tasks(), []string{m.thread.owner}
-	for _, task := range tasks {
-		persons = append(persons, task.Holder)
-	}
-	started := func(id string) bool { return workable(m.thread.present(), m.thread.tasks[id]) }
-	for _, person := range slices.Compact(persons) {
-		step, found, at := m.thread.Chore(Clerk{Person: person, Now: m.now, Values: m.value, Started: started,
-			Automatic: true, Informed: true})
-		if found {
-			return true, time.Time{}, m.add(step)
+	if m.thread.HasChores() {
+		persons := []string{m.thread.owner}
+		for task := range m.thread.described() {
+			persons = append(persons, task.Holder)
 		}
-		await(at)
+		started := func(id string) bool { return workable(m.thread.present(), m.thread.tasks[id]) }
+		for _, person := range slices.Compact(persons) {
+			step, found, at := m.thread.Chore(Clerk{Person: person, Now: m.now, Values: m.value, Started: started,
+				Automatic: true, Informed: true})
+			if found {
+				return true, time.Time{}, m.add(step)
+			}
+			await(at)
+		}
 	}
-	for _, task := range tasks {
+	for task := range m.thread.described() {
 		action := m.actions[task.Activity]
 		if task.Short || task.Subflow {
 			action = nil
@@ -146,12 +147,11 @@ func (m *Machine) ready(task Task) bool {
 }
 
 func (m *Machine) complete(task Task, action Action) error {
-	sheet, err := m.thread.Sheet(task.ID, nil, m.value)
-	if err != nil {
-		return err
-	}
+	open := m.thread.tasks[task.ID]
+	sheet := m.thread.sheetOf(open, m.thread.present().arrivalsOf(open), m.value)
 	decision := Decision{By: task.Holder, Roles: m.thread.path.standIns(sheet.seat.activity.Names, 1)}
 	if action != nil {
+		var err error
 		if decision.Outcome, err = action(task, sheet); err != nil {
 			return fmt.Errorf("%s: %w", task.Activity, err)
 		}
@@ -167,21 +167,17 @@ func (m *Machine) complete(task Task, action Action) error {
 }
 
 func (m *Machine) add(step Step) error {
-	step.At = m.now
-	body, err := json.Marshal(step)
-	if err != nil {
-		return err
-	}
-	id := strconv.Itoa(len(m.thread.nodes) + len(m.thread.rejected))
-	if m.thread.Add(id, body); !m.thread.Valid(id) {
-		return errors.New("a step was set aside, because " + m.thread.rejected[id].Reason)
+	step.At = m.now.Round(0)
+	if err := m.thread.admit(&unjudged{id: strconv.Itoa(len(m.thread.nodes)), step: step}); err != nil {
+		return fmt.Errorf("a step was set aside, because %w", err)
 	}
 	return nil
 }
 
 // keep stores a value under a number in the form of a hash.
 func (m *Machine) keep(_ string, v Value) string {
-	hash := fmt.Sprintf("%064x", len(m.values))
+	number := strconv.Itoa(len(m.values))
+	hash := standInHash[len(number):] + number
 	m.values[hash] = v
 	return hash
 }

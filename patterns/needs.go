@@ -169,8 +169,12 @@ func (t *Thread) changedBeside(open *task, doc document) []*version {
 	return sortedVersions(changed)
 }
 
-// trailOf returns some causes with the steps that were undone on the way, whose comments still belong to the document.
+// trailOf returns some causes, oldest first, with the steps that were undone on the way, whose comments still belong to
+// the document.
 func trailOf(causes []*node) []*node {
+	if !slices.ContainsFunc(causes, func(n *node) bool { return n.rewind != nil }) {
+		return causes
+	}
 	all := map[*node]bool{}
 	for _, n := range causes {
 		if all[n] = true; n.rewind != nil {

@@ -18,10 +18,9 @@ func (t *Thread) admit(u *unjudged) error {
 	}
 	n.index = len(t.nodes)
 	n.ancestry = n.ancestry.with(n.index)
-	t.nodes, t.byID[n.id], t.heads[n], t.whole = append(t.nodes, n), n, true, nil
-	for _, parent := range n.step.Parents {
-		delete(t.heads, t.byID[parent])
-	}
+	place, _ := slices.BinarySearchFunc(t.order, n, compareNodes)
+	t.nodes, t.order, t.byID[n.id], t.whole = append(t.nodes, n), slices.Insert(t.order, place, n), n, nil
+	t.heads = append(slices.DeleteFunc(t.heads, func(head *node) bool { return n.ancestry.has(head.index) }), n)
 	if n.index == 0 {
 		t.path = n.path
 	}

@@ -99,7 +99,7 @@ func (p *Path) name(known, named people, allowed []string) (people, error) {
 	}
 	next := people{}
 	maps.Copy(next, known)
-	for _, name := range slices.Sorted(maps.Keys(named)) {
+	for _, name := range sortedKeys(named) {
 		role, addresses := p.model.Role(name), named[name]
 		switch {
 		case role == nil:

@@ -61,7 +61,7 @@ func (c *cut) gather(r *round) *gathering {
 		return g
 	}
 	g := &gathering{}
-	c.gatherings[r] = g
+	remember(&c.gatherings, r, g)
 	for _, a := range r.arrivals {
 		if c.stands(a.from) {
 			g.arrivals = append(g.arrivals, a)

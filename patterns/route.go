@@ -86,6 +86,11 @@ func (p *Path) byGuards(doc Value) picker {
 	return picking(func(guard string) bool { return p.guards[guard].Holds(doc) })
 }
 
+// byGuards is [Path.byGuards] for the sheet's fields, which it gathers only if a guard is met.
+func (s *Sheet) byGuards() picker {
+	return func(r *model.Route) ([]int, error) { return s.path.byGuards(s.nest(true, true))(r) }
+}
+
 func picking(holds func(guard string) bool) picker {
 	return func(r *model.Route) ([]int, error) {
 		var held, otherwise []int

@@ -13,7 +13,7 @@ import (
 
 // Set gives a field a value, which must fit its type. A group takes a map of its fields.
 func (s *Sheet) Set(name string, v Value) error {
-	if members := s.members(name); len(members) > 0 && v.Kind() == value.KindMap {
+	if v.Kind() == value.KindMap && len(s.members(name)) > 0 {
 		for _, key := range v.Keys() {
 			if err := s.Set(name+"."+key, v.Get(key)); err != nil {
 				return err
@@ -185,7 +185,10 @@ func (s *Sheet) Problems() []Problem { return s.problems(s.task != nil && s.task
 // problems asks less of a document that is on an errand: its holder has yet to finish it.
 func (s *Sheet) problems(errand bool) []Problem {
 	var problems []Problem
-	doc := s.nest(true, true)
+	var doc Value
+	if slices.ContainsFunc(s.entries, func(e *entry) bool { return e.leaf.Check != "" }) {
+		doc = s.nest(true, true)
+	}
 	for _, e := range s.entries {
 		message := ""
 		check := e.leaf.Check

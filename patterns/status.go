@@ -78,16 +78,20 @@ func (c *cut) current() document {
 	c.latest, c.late = document{}, map[*node]bool{}
 	ordered := c.thread.ordered()
 	for _, n := range slices.Backward(ordered) {
-		c.late[n] = c.stands(n) && c.inVain(n)
+		if len(c.thread.rounds) > 0 && c.stands(n) && c.inVain(n) {
+			c.late[n] = true
+		}
 	}
 	for _, n := range ordered {
 		if !c.counts(n) {
 			continue
 		}
-		for _, v := range slices.Concat(n.writes, n.cleared) {
-			before := c.latest[v.Part]
-			if !beside(v.Part) && (!c.late[n] || before == nil || before[0].cleared && slices.Contains(v.replaces, before[0])) {
-				c.latest[v.Part] = []*version{v}
+		for _, versions := range [][]*version{n.writes, n.cleared} {
+			for i, v := range versions {
+				before := c.latest[v.Part]
+				if !beside(v.Part) && (!c.late[n] || before == nil || before[0].cleared && slices.Contains(v.replaces, before[0])) {
+					c.latest[v.Part] = versions[i : i+1 : i+1]
+				}
 			}
 		}
 	}

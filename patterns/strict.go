@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -28,10 +28,16 @@ func decodeStrictly[T any](data []byte, into *T) error {
 	return ErrNewer
 }
 
+// fewKeys is how many keys are quicker to compare one by one than to look up.
+const fewKeys = 12
+
 // level is one open object or list.
 type level struct {
-	keys map[string]bool
-	last string
+	// few holds its first keys, and many the rest.
+	few  [fewKeys][]byte
+	many map[string]bool
+	keys int
+	last []byte
 	// free says that its keys are the path's names. All others are the format's own, and in lower case: Go's decoder
 	// would take "By" for "by", and another implementation would not.
 	free bool
@@ -43,7 +49,7 @@ func checkShape(data []byte) error {
 	if !utf8.Valid(data) {
 		return errors.New("it is not UTF-8")
 	}
-	stack, values := []level{{}}, 0
+	stack, values := make([]level, 1, 5), 0
 	var text []byte
 	for i := 0; i < len(data); i++ {
 		top := &stack[len(stack)-1]
@@ -64,7 +70,8 @@ func checkShape(data []byte) error {
 			if len(stack) > maxNesting {
 				return fmt.Errorf("it is nested more than %d deep", maxNesting)
 			}
-			free := !top.free && (top.last == "writes" || top.last == "roles" || top.last == "services")
+			last := top.last
+			free := !top.free && (string(last) == "writes" || string(last) == "roles" || string(last) == "services")
 			stack = append(stack, level{free: free})
 		case '}', ']':
 			stack = stack[:max(len(stack)-1, 1)]
@@ -78,17 +85,24 @@ func checkShape(data []byte) error {
 }
 
 func (l *level) addKey(quoted []byte) error {
-	if l.last = string(bytes.Trim(quoted, `"`)); bytes.IndexByte(quoted, '\\') >= 0 {
-		if err := json.Unmarshal(quoted, &l.last); err != nil {
+	key := bytes.Trim(quoted, `"`)
+	if bytes.IndexByte(quoted, '\\') >= 0 {
+		var unescaped string
+		if err := json.Unmarshal(quoted, &unescaped); err != nil {
 			return err
 		}
+		key = []byte(unescaped)
 	}
-	if l.keys[l.last] || !l.free && strings.Trim(l.last, "abcdefghijklmnopqrstuvwxyz_") != "" {
-		return fmt.Errorf("the key %.40q is repeated or misspelt", l.last)
+	if l.many[string(key)] || slices.ContainsFunc(l.few[:min(l.keys, fewKeys)], func(seen []byte) bool { return bytes.Equal(seen, key) }) ||
+		!l.free && slices.ContainsFunc(key, func(c byte) bool { return (c < 'a' || c > 'z') && c != '_' }) {
+		return fmt.Errorf("the key %.40q is repeated or misspelt", key)
 	}
-	if l.keys == nil {
-		l.keys = map[string]bool{}
+	if l.keys < fewKeys {
+		l.few[l.keys] = key
+	} else {
+		remember(&l.many, string(key), true)
 	}
-	l.keys[l.last] = true
+	l.last = key
+	l.keys++
 	return nil
 }

@@ -3,6 +3,7 @@ package patterns
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -98,15 +99,22 @@ func (t *Thread) Tasks() []Task {
 	if t.path == nil {
 		return nil
 	}
-	blocked := t.blocked()
-	var tasks []Task
-	for _, open := range t.present().open() {
-		described := t.describe(open, blocked)
-		for _, described.Holder = range t.present().holders(open) {
-			tasks = append(tasks, described)
+	return slices.Collect(t.described())
+}
+
+// described yields the open tasks, once for each of their holders.
+func (t *Thread) described() iter.Seq[Task] {
+	return func(yield func(Task) bool) {
+		blocked := t.blocked()
+		for _, open := range t.present().open() {
+			described := t.describe(open, blocked)
+			for _, described.Holder = range t.present().holders(open) {
+				if !yield(described) {
+					return
+				}
+			}
 		}
 	}
-	return tasks
 }
 
 // Task returns an open task, or an error that says what became of it.
@@ -299,13 +307,14 @@ func (c *cut) arrivalsOf(open *task) []*arrival {
 
 // causes returns the steps through which the document came to a task, oldest first.
 func (t *task) causes(used []*arrival) []*node {
-	seen := map[*node]bool{}
+	var seen bitset
 	var found []*node
 	for queue := t.sources(used); len(queue) > 0; queue = queue[1:] {
-		if n := queue[0]; !seen[n] {
-			seen[n], found, queue = true, append(found, n), append(queue, n.sources()...)
+		if n := queue[0]; !seen.has(n.index) {
+			seen, found, queue = seen.with(n.index), append(found, n), append(queue, n.sources()...)
 		}
 	}
+	slices.Reverse(found) // which is all the sorting that a sequence needs
 	slices.SortFunc(found, compareNodes)
 	return found
 }
@@ -332,6 +341,9 @@ func (n *node) sources() []*node {
 // via returns the step by which a task came to its holder out of turn, or "".
 func (c *cut) via(t *task) string {
 	var last *node
+	if len(t.moves)+len(c.thread.recasts)+len(c.thread.rewinds) == 0 {
+		return ""
+	}
 	if t.round == nil && t.opener.rewind != nil {
 		last = t.opener
 	}

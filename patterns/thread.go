@@ -20,9 +20,10 @@ type Thread struct {
 	owner string
 	// nodes holds the valid steps, causes first; nodes[0] is the first step.
 	nodes []*node
-	byID  map[string]*node
-	heads map[*node]bool
-	tasks map[string]*task
+	// order holds the same steps as every client shows them, and heads those on which no other builds.
+	order, heads []*node
+	byID         map[string]*node
+	tasks        map[string]*task
 	// opened holds the same tasks in the order made.
 	opened []*task
 	rounds map[roundKey]*round
@@ -92,6 +93,7 @@ type task struct {
 	// holder is its first; in a pool there is none, and any of pool may claim it.
 	holder string
 	pool   []string
+	alone  []string
 	// errands is set where a holder has asked others first.
 	errands *errands
 	// moves holds the claims, releases and takeovers, and acts what its rules have done and the grant of its lock.
@@ -120,7 +122,7 @@ func NewThread(id string, fileName func(string) error) *Thread {
 		fileName = func(string) error { return nil }
 	}
 	return &Thread{
-		id: id, fileName: fileName, byID: map[string]*node{}, heads: map[*node]bool{}, tasks: map[string]*task{},
+		id: id, fileName: fileName, byID: map[string]*node{}, tasks: map[string]*task{},
 		rounds: map[roundKey]*round{}, waiting: map[string][]*unjudged{}, unjudged: map[string]*unjudged{},
 		rejected: map[string]Rejection{}, editions: map[string]*Path{},
 	}
@@ -261,17 +263,20 @@ func (t *Thread) Trying(id string, step Step) *Thread {
 	return trial
 }
 
-// ordered returns the valid steps in the one order that every client shows.
-func (t *Thread) ordered() []*node { return slices.SortedFunc(slices.Values(t.nodes), compareNodes) }
+// ordered returns the valid steps in the one order that every client shows. The list is shared.
+func (t *Thread) ordered() []*node { return t.order }
 
 func compareNodes(a, b *node) int {
-	return cmp.Or(a.depth-b.depth, a.step.At.Compare(b.step.At), strings.Compare(a.id, b.id))
+	if a.depth != b.depth || a == b {
+		return a.depth - b.depth
+	}
+	return cmp.Or(a.step.At.Compare(b.step.At), strings.Compare(a.id, b.id))
 }
 
 // draft returns a step that builds on everything known.
 func (t *Thread) draft(kind Kind, by string) Step {
 	step := Step{Kind: kind, Thread: t.id, By: by}
-	for head := range t.heads {
+	for _, head := range t.heads {
 		step.Parents = append(step.Parents, head.id)
 	}
 	slices.Sort(step.Parents)

@@ -118,9 +118,12 @@ func (t *Thread) readerOf(person string) func(Version) bool {
 	}
 	supervises := slices.Contains(t.Supervisors(), person)
 	if supervises {
-		for node := range t.path.model.Activities {
-			if slices.Contains(present.playing(t.path.activity(node).By), person) {
-				views[t.path.viewOf(node, person)] = true
+		for _, role := range t.path.model.Roles {
+			plays := slices.Contains(present.playing(role.Name), person)
+			for node := range t.path.model.Activities {
+				if plays && t.path.activity(node).By == role.Name {
+					views[t.path.viewOf(node, person)] = true
+				}
 			}
 		}
 	}

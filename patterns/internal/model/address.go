@@ -27,6 +27,32 @@ var (
 
 // Address returns a mail address, as typed or pasted, in its bare lower-case form. The result is safe in a header.
 func Address(text string) (string, error) {
+	if isPlainAddress(text) {
+		return text, nil
+	}
+	return readAddress(text)
+}
+
+// isPlainAddress is a quick test for the commonest addresses, which readAddress would leave as they are.
+func isPlainAddress(text string) bool {
+	signs, afterMark := 0, true
+	for i := range len(text) {
+		switch c := text[i]; {
+		case 'a' <= c && c <= 'z' || '0' <= c && c <= '9':
+			afterMark = false
+		case afterMark || c != '@' && c != '.' && c != '-':
+			return false
+		case c == '@':
+			signs++
+			fallthrough
+		default:
+			afterMark = true
+		}
+	}
+	return signs == 1 && !afterMark && len(text) <= maxAddress
+}
+
+func readAddress(text string) (string, error) {
 	address := strings.TrimFunc(text, func(r rune) bool { return isBlank(r) || r == ',' || r == ';' })
 	if len(address) <= 4*maxAddress && utf8.ValidString(address) && !strings.ContainsAny(address, "\r\n") {
 		address = norm.NFC.String(strings.ToLower(norm.NFC.String(undress(address))))

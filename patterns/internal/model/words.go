@@ -90,8 +90,10 @@ func Quote(text string) string {
 
 // Humanise turns a name into a label: order_no becomes "Order no".
 func Humanise(name string) string {
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '_' || r == '-' || r == '.' || r == ' ' })
-	label := strings.Join(words, " ")
+	label := name
+	if parts := func(r rune) bool { return r == '_' || r == '-' || r == '.' || r == ' ' }; strings.ContainsFunc(name, parts) {
+		label = strings.Join(strings.FieldsFunc(name, parts), " ")
+	}
 	if label == "" {
 		return name
 	}

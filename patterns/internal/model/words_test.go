@@ -31,8 +31,14 @@ func TestAddressesAsPeoplePasteThem(t *testing.T) {
 
 func FuzzAddress(f *testing.F) {
 	f.Add("Jörg <mailto:Jörg.O'Neil+x@Example.org>")
+	for _, plain := range []string{"ann.lee-2@example.org", "ann@example-.org", "ann..lee@example.org", "ann@b@example.org", "ann@"} {
+		f.Add(plain)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		address, err := model.Address(text)
+		if padded, _ := model.Address(" " + text); padded != address && len(text) < 1000 {
+			t.Errorf("%q gave %q, but %q after a space", text, address, padded)
+		}
 		if err != nil {
 			return
 		}
