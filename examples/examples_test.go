@@ -2,6 +2,7 @@ package examples_test
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +26,7 @@ type thread struct {
 	id     string
 }
 
-// firm opens an office in which the examples are published.
+// firm opens an office, in which the first thread's path is going to be published.
 func firm(t *testing.T, names ...string) (*thread, []*office.Person) {
 	t.Helper()
 	return firmOn(t, office.Open, names...)
@@ -38,7 +39,12 @@ func firmOn(t *testing.T, open func() (*office.Office, error), names ...string) 
 	t.Cleanup(func() { check(t, o.Close()) })
 	people, err := o.Hire(t.Context(), names...)
 	check(t, err)
-	var paths []*lwe.Path
+	return &thread{T: t, office: o}, people
+}
+
+// template returns the path of that name, which must have no findings.
+func template(t *testing.T, name string) *lwe.Path {
+	t.Helper()
 	for _, folder := range examples.All() {
 		path, findings := lwe.LoadPath(folder)
 		// An example can fix nobody's address, so the archive keeps the warning that its librarian is not fixed.
@@ -48,10 +54,24 @@ func firmOn(t *testing.T, open func() (*office.Office, error), names ...string) 
 		if len(findings) > 0 {
 			t.Fatalf("an example has findings: %v", findings)
 		}
-		paths = append(paths, path)
+		if path.Name == name {
+			return path
+		}
 	}
-	check(t, o.Publish(t.Context(), people[0], paths...))
-	return &thread{T: t, office: o}, people
+	t.Fatalf("there is no template %q", name)
+	return nil
+}
+
+func TestEveryFolderIsATemplate(t *testing.T) {
+	files, err := filepath.Glob("*/path.yaml")
+	check(t, err)
+	var listed []string
+	for _, template := range examples.Templates() {
+		listed = append(listed, filepath.Join(template.Name, "path.yaml"))
+	}
+	if slices.Sort(listed); !slices.Equal(listed, files) {
+		t.Errorf("the templates are %q, and the folders %q", listed, files)
+	}
 }
 
 func check(t *testing.T, err error) {
@@ -63,6 +83,9 @@ func check(t *testing.T, err error) {
 
 func (t *thread) start(starter *office.Person, path string, roles office.Roles) {
 	t.Helper()
+	if t.id == "" {
+		check(t.T, t.office.Publish(t.Context(), starter, template(t.T, path)))
+	}
 	var err error
 	t.id, err = starter.New(path, roles)
 	check(t.T, err)
