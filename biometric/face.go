@@ -18,6 +18,7 @@ import (
 	_ "golang.org/x/image/webp"
 
 	"example.org/lwe/biometric/internal/vision"
+	"example.org/lwe/internal/exif"
 )
 
 const (
@@ -48,7 +49,7 @@ func ReadFace(photo io.Reader) (Face, error) {
 	if err != nil {
 		return Face{}, err
 	}
-	return findFace(vision.NewPicture(img, orientation(data)))
+	return findFace(vision.NewPicture(img, exif.Orientation(data)))
 }
 
 func decodePhoto(data []byte) (image.Image, error) {

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"golang.org/x/image/draw"
+
+	"example.org/lwe/internal/exif"
 )
 
 func must[T any](value T, err error) T {
@@ -213,7 +215,7 @@ func FuzzOrientation(f *testing.F) {
 	f.Add(phoneJPEG(scene(2, 2, nil), 6, binary.BigEndian)[:60])
 	f.Add(phoneJPEG(scene(2, 2, nil), 8, binary.LittleEndian)[:60])
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if got := orientation(file); got < 1 || got > 8 {
+		if got := exif.Orientation(file); got < 1 || got > 8 {
 			t.Errorf("got %d", got)
 		}
 	})

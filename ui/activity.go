@@ -33,12 +33,13 @@ type activity struct {
 	outcomes                              []*kit.Button
 
 	// draft is nil until the task has started.
-	draft   *draft
-	preview func()
+	draft    *draft
+	preview  func()
+	glimpses glimpses
 }
 
 func newActivity(d *desk, task lwe.Task) *activity {
-	a := &activity{desk: d, id: task.ID, task: lwe.TaskPage{Task: task}}
+	a := &activity{desk: d, id: task.ID, task: lwe.TaskPage{Task: task}, glimpses: glimpses{}}
 	a.ctx, a.stop = context.WithCancel(d.ctx)
 	var boxes []kit.Object
 	for _, slot := range []**kit.Slot{
@@ -190,7 +191,10 @@ func (a *activity) begin() {
 	a.starting = true
 	a.start.Disable()
 	d, ctx := a.desk, a.attended(a.desk.ctx)
-	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) { return d.engine.Start(ctx, a.id) },
+	fetch(d.ctx, d.app, func() (lwe.TaskPage, error) {
+		defer d.app.progress(lang.L("Getting the task ready…")).end()
+		return d.engine.Start(ctx, a.id)
+	},
 		func(started lwe.TaskPage, err error) {
 			if err != nil || started.Job != "" { // A task that has gone to a contractor gets no form.
 				a.starting = false

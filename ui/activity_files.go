@@ -32,6 +32,7 @@ func (a *activity) mayAdd() bool { return a.task.State == lwe.Started && len(a.t
 
 func (a *activity) showFiles() {
 	t, app := a.task, a.desk.app
+	a.glimpses.refresh(a.ctx, app, t.Files)
 	a.files.Show([]any{t.Files, t.MayAdd, t.Folder, t.State}, func() kit.Object {
 		folder := link(look.Folder, lang.L("Show folder"), func() { app.showFolder(t.Folder) })
 		return kit.Section(lang.L("Files"), when(t.Folder != "", folder), kit.Each(10, t.Files, a.file), a.dropZone())
@@ -75,10 +76,11 @@ func (a *activity) file(f lwe.File) kit.Object {
 	restore := kit.NewButton(kit.Tool, look.Undo, fmt.Sprintf(lang.L("Restore %s"), f.Name), func() { a.restore(f) })
 	remove := kit.NewButton(kit.Tool, look.Bin, fmt.Sprintf(lang.L("Remove %s"), f.Name), func() { a.remove(f) })
 	line := fileLine(f, kit.Chip(changeStatus(f)),
+		when(there, a.desk.app.previewLink(f.Name, fromDisk(f.Path))),
 		when(there, link("", lang.L("Open"), func() { a.desk.app.openFile(f.Path) })),
 		when(f.Problem != "" || f.Change == "changed" || f.Change == "removed", restore),
 		when(there && f.Editable, remove))
-	return kit.Column(8, line, when(len(f.Clash) == 0, kit.Banner(look.Bad, advice(f.Problem))), a.clash(f))
+	return kit.Column(8, line, a.glimpses.of(f), when(len(f.Clash) == 0, kit.Banner(look.Bad, advice(f.Problem))), a.clash(f))
 }
 
 func (a *activity) clash(f lwe.File) kit.Object {
@@ -99,7 +101,8 @@ func (a *activity) clash(f lwe.File) kit.Object {
 			d.do("", func() error { return d.engine.Keep(a.id, f.Name, version.By) })
 		})
 		cards = append(cards, kit.Pad(10, 10, kit.NewPanel(look.Surface, look.Rule, 8), kit.Column(6,
-			kit.Row(6, kit.Avatar(version.By, 22), kit.Line(version.By, kit.Small)), kit.Flow(4, open, keep))))
+			kit.Row(6, kit.Avatar(version.By, 22), kit.Line(version.By, kit.Small)), kit.Flow(4,
+				when(version.Path != "", d.app.previewLink(f.Name, fromDisk(version.Path))), open, keep))))
 	}
 	return kit.Banner(look.Warn, clashAdvice(f), kit.Grid(160, 8, cards...))
 }
@@ -136,9 +139,12 @@ func (a *activity) restore(f lwe.File) {
 func (a *activity) add(paths []string) {
 	d := a.desk
 	work := func() error {
+		going := d.app.progress(lang.L("Adding files…"))
+		defer going.end()
 		var errs []error
-		for _, path := range paths {
+		for i, path := range paths {
 			errs = append(errs, d.engine.AddFile(a.id, path))
+			going.report(i+1, len(paths))
 		}
 		return errors.Join(errs...)
 	}

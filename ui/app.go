@@ -47,8 +47,9 @@ type App struct {
 	served  map[*lwe.Engine]*serving
 	webPort int
 
-	screen *kit.Slot
-	toast  *toast
+	screen   *kit.Slot
+	toast    *toast
+	workload *workload
 	// One of desk and login is on the screen, once the accounts are known.
 	desk  *desk
 	login *login
@@ -71,9 +72,10 @@ func New(app fyne.App, options Options) *App {
 	if options.File != "" {
 		a.waiting = []string{options.File}
 	}
+	a.workload = &workload{app: a, bar: kit.NewProgress(), cards: kit.NewSlot()}
 	a.window, a.toast = app.NewWindow("LWE"), newToast(a)
 	a.window.SetPadded(false)
-	a.window.SetContent(kit.Screen(fyne.NewSize(960, 560), a.screen.Box, a.toast.object))
+	a.window.SetContent(kit.Screen(fyne.NewSize(960, 560), a.screen.Box, kit.Column(0, a.workload.bar), a.toast.object))
 	a.window.SetMainMenu(a.menu())
 	a.window.SetOnDropped(func(_ fyne.Position, uris []fyne.URI) { a.dropped(localPaths(uris)) })
 	a.canvas().SetOnTypedKey(func(key *fyne.KeyEvent) { kit.Escape(a.canvas(), key) })
@@ -162,6 +164,7 @@ func (a *App) setTheme(mode string) {
 
 // settle follows every change of the screen. The title says where one is, for task switchers and screen readers.
 func (a *App) settle() {
+	a.workload.settle()
 	kit.Settle(a.canvas())
 	where := ""
 	switch dialog := kit.TopDialog(a.canvas()); {

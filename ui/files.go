@@ -136,6 +136,7 @@ func (a *App) saveAs(name string, write func(io.Writer) error) {
 
 func (a *App) save(file fyne.URIWriteCloser, write func(io.Writer) error) {
 	fetch(a.ctx, a, func() (string, error) {
+		defer a.progress(fmt.Sprintf(lang.L("Saving %s…"), file.URI().Name())).end()
 		if err := errors.Join(write(file), file.Close()); err != nil {
 			return "", errors.Join(err, storage.Delete(file.URI()))
 		}

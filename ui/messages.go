@@ -20,7 +20,7 @@ type toast struct {
 func newToast(a *App) *toast {
 	t := &toast{app: a, slot: kit.NewSlot()}
 	// It lies over the foot of the list, where it hides neither the form nor its buttons.
-	t.object = kit.Inset(0, 0, 44, 217, kit.Column(0, kit.Grow(), kit.Row(0, kit.Wide(292, t.slot.Box))))
+	t.object = kit.Inset(0, 0, 44, 217, kit.Column(0, kit.Grow(), kit.Row(0, kit.Wide(292, kit.Column(8, a.workload.cards.Box, t.slot.Box)))))
 	return t
 }
 

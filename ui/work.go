@@ -26,7 +26,9 @@ func (a *App) post(ctx context.Context, f func()) {
 // fetch runs work in the background, and then gives its result to then, on the main goroutine.
 func fetch[T any](ctx context.Context, a *App, work func() (T, error), then func(T, error)) {
 	a.jobs.Go(func() {
+		going := a.progress("")
 		result, err := work()
+		going.end()
 		a.post(ctx, func() { then(result, err) })
 	})
 }

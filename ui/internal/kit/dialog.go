@@ -15,7 +15,10 @@ type Dialog struct {
 	Title string
 	// OnClosed is called once, however the dialog closes.
 	OnClosed func()
+	// Progress shows work that goes on while the dialog is in front.
+	Progress *Progress
 	canvas   fyne.Canvas
+	width    *frame
 	root     *fyne.Container
 	main     *Button
 	problem  *Slot
@@ -23,7 +26,7 @@ type Dialog struct {
 
 // ShowDialog opens a dialog. With a main button it also has Cancel, and without one, Close.
 func ShowDialog(c fyne.Canvas, title string, main *Button, body ...Object) *Dialog {
-	d := &Dialog{Title: title, canvas: c, main: main, problem: NewSlot()}
+	d := &Dialog{Title: title, canvas: c, main: main, problem: NewSlot(), Progress: NewProgress()}
 	d.ExtendBaseWidget(d)
 	first := NewButton(Plain, "", lang.L("Close"), d.Close)
 	buttons := EndFlow(8, first)
@@ -40,7 +43,9 @@ func ShowDialog(c fyne.Canvas, title string, main *Button, body ...Object) *Dial
 		Pad(0, 24, Para(title, heading)),
 		Grow(arranged(&snug{}, []Object{scroll})),
 		Inset(4, 24, 0, 24, Column(12, d.problem.Box, buttons))))
-	d.root = Pad(28, 28, Fill(look.Scrim), Middle(560, card))
+	d.width = &frame{limit: 560, middle: true}
+	card = Pad(0, 0, card, Pad(6, 24, Column(0, Grow(), d.Progress)))
+	d.root = Pad(28, 28, Fill(look.Scrim), arranged(d.width, []Object{card}))
 	c.Overlays().Add(d)
 	d.Resize(c.Size())
 	if len(find(scroll, func(o Object) bool { _, ok := o.(*Entry); return ok })) > 0 {
@@ -55,6 +60,12 @@ func ShowDialog(c fyne.Canvas, title string, main *Button, body ...Object) *Dial
 func TopDialog(c fyne.Canvas) *Dialog {
 	d, _ := c.Overlays().Top().(*Dialog)
 	return d
+}
+
+// Widen gives the dialog more room than usual, as far as the window has it.
+func (d *Dialog) Widen(width float32) {
+	d.width.limit = width
+	Settle(d.canvas)
 }
 
 // Confirm presses the main button.

@@ -1,12 +1,13 @@
-package biometric
+// Package exif reads which way up a photo was taken.
+package exif
 
 import (
 	"bytes"
 	"encoding/binary"
 )
 
-// orientation returns the EXIF orientation of a JPEG, from 1 to 8. It is 1, upright, for anything else.
-func orientation(jpeg []byte) int {
+// Orientation returns the EXIF orientation of a JPEG, from 1 to 8. It is 1, upright, for anything else.
+func Orientation(jpeg []byte) int {
 	const app1, startOfScan = 0xe1, 0xda
 	rest, isJPEG := bytes.CutPrefix(jpeg, []byte{0xff, 0xd8})
 	for isJPEG && len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan {
