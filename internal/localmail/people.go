@@ -107,6 +107,15 @@ func (s *Server) deliverAt(to, folder string, raw []byte, at time.Time) {
 // An empty folder means the inbox.
 func (s *Server) Mails(address, folder string) [][]byte { return s.read(address, folder, false) }
 
+// Count returns how many mails the inbox has ever been given.
+func (s *Server) Count(address string) int {
+	status, err := s.person(address).user.Status(inbox, &imap.StatusOptions{UIDNext: true})
+	if err != nil {
+		return 0 // there is no inbox while it is being renumbered
+	}
+	return int(status.UIDNext) - 1
+}
+
 // Take returns the mails in the inbox, and removes them.
 func (s *Server) Take(address string) [][]byte { return s.read(address, inbox, true) }
 

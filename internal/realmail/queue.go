@@ -24,7 +24,7 @@ func (s *Servers) queued() bool {
 	found := false
 	// A mail passes through these in this order, so it cannot slip by.
 	for _, queue := range []string{"maildrop", "incoming", "active"} {
-		dir := filepath.Join(filepath.Dir(filepath.Dir(s.CAFile)), "queue", queue)
+		dir := filepath.Join(s.dir, "queue", queue)
 		_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error { // what vanishes has moved on
 			found = found || err == nil && !entry.IsDir()
 			return nil

@@ -24,6 +24,7 @@ type Servers struct {
 	// CAFile is the path of the certificate that signed the servers'.
 	CAFile string
 	ca     string
+	dir    string
 	ports  map[string]int
 }
 
@@ -68,10 +69,10 @@ func Start(t testing.TB, options ...Option) *Servers {
 			t.Errorf("Postfix and Dovecot did not stop (%v): %s", err, complaint)
 		}
 	})
-	return describe(t, out)
+	return describe(t, dir, out)
 }
 
-func describe(t testing.TB, out string) *Servers {
+func describe(t testing.TB, dir, out string) *Servers {
 	t.Helper()
 	env := map[string]string{}
 	for line := range strings.Lines(out) {
@@ -82,7 +83,7 @@ func describe(t testing.TB, out string) *Servers {
 	if err != nil {
 		t.Fatalf("mailserver.sh gave no CA: %v", err)
 	}
-	s := &Servers{CAFile: env["MAIL_CA"], ca: string(ca), ports: map[string]int{}}
+	s := &Servers{CAFile: env["MAIL_CA"], ca: string(ca), dir: dir, ports: map[string]int{}}
 	for scheme, name := range portNames {
 		if s.ports[scheme], err = strconv.Atoi(env[name]); err != nil {
 			t.Fatalf("mailserver.sh gave no %s: %v", name, err)

@@ -1,0 +1,67 @@
+//go:build realmail
+
+package rows
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"example.org/lwe/internal/bench"
+)
+
+// running returns the processor time and the present memory of a process, from Linux's /proc.
+func (f *firm) running(pid int) (cpu time.Duration, resident int64) {
+	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	f.must(err)
+	for _, name := range threads {
+		text, err := os.ReadFile(name)
+		f.must(err)
+		var nanoseconds time.Duration
+		_, err = fmt.Sscan(string(text), &nanoseconds)
+		f.must(err)
+		cpu += nanoseconds
+	}
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	f.must(err)
+	_, line, _ := strings.Cut(string(status), "VmRSS:")
+	if _, err := fmt.Sscan(line, &resident); err != nil || cpu == 0 {
+		f.Fatalf("/proc says nothing of the agent: %v", err)
+	}
+	return cpu, resident << 10
+}
+
+func BenchmarkRowIdle(b *testing.B) {
+	documents := backlogSize(500)
+	bob, _ := behind(b, documents)
+	f := bob.firm
+	agent := exec.Command(f.buildCommand(), "--home", bob.Home(), "agent")
+	agent.Env = commandEnvironment()
+	f.must(agent.Start())
+	defer func() { _, _ = agent.Process.Kill(), agent.Wait() }()
+	changes := bob.Changes(f.Context())
+	bob.await(changes, "the backlog", func() bool { return len(bob.ready()) == documents })
+	time.Sleep(10 * time.Second)
+
+	before, _ := f.running(agent.Process.Pid)
+	watched := max(time.Duration(bench.Scaled(30)), 10) * time.Second
+	time.Sleep(watched)
+	after, resident := f.running(agent.Process.Pid)
+
+	ann := f.join("ann") // an agent that has died would be idle too
+	_, task := ann.begin(f.path(purchasePath), purchaseRoles(bob.address, ann.address))
+	ann.done(task, request(documents, f.file(documents, documentSize)))
+	ann.sync()
+	bob.await(changes, "one more task", func() bool { return len(bob.ready()) > documents })
+	bob.hasAll(documents + 1)
+	share := 100 * (after - before).Seconds() / watched.Seconds()
+	bench.Report(b, bench.Row{
+		Work:   fmt.Sprintf("The idle agent, for %s, after it has taken in %d documents", bench.Duration(watched), documents),
+		Target: "Under 50 MB, and no measurable CPU (under 0.1% of a core)",
+		Ours:   fmt.Sprintf("%s, %.3f%%", bench.Bytes(resident), share), Met: resident < 50e6 && share < 0.1,
+	})
+}
