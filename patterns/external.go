@@ -9,7 +9,7 @@ import (
 // IntermediaryName returns the name of an intermediary, as a person may type it, in the form that paths use.
 func IntermediaryName(typed string) (string, error) {
 	name := model.Fold(typed)
-	if !model.IntermediaryName.MatchString(name) {
+	if !model.IsIntermediaryName(name) {
 		return "", fmt.Errorf("%.80q cannot be the name of an intermediary; use the one word that the path has after \"external\"", typed)
 	}
 	return name, nil

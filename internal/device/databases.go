@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/reach"
@@ -19,7 +20,7 @@ type World struct {
 	Vault *secrets.Store
 }
 
-var databaseName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]{0,63}$`)
+var databaseName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]*$`)
 
 // secretOf names a password by its address too, so that it can never go to a server that it was not given for.
 func secretOf(name, address string) string { return "database " + name + " " + address }
@@ -27,7 +28,7 @@ func secretOf(name, address string) string { return "database " + name + " " + a
 // AddDatabase tries a database and sets it up, in place of any of that name. It returns the name and the address as
 // they are kept.
 func (w World) AddDatabase(ctx context.Context, h *home.Home, typed, url, password string) (name, address string, err error) {
-	if name = strings.ToLower(strings.TrimSpace(typed)); !databaseName.MatchString(name) {
+	if name = strings.ToLower(strings.TrimSpace(typed)); utf8.RuneCountInString(name) > 64 || !databaseName.MatchString(name) {
 		return "", "", fmt.Errorf("%.80q cannot be the name of a database; use the one word that the path has under \"databases\"", typed)
 	}
 	address, inURL, err := reach.ParseDatabase(url)

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 const (
@@ -24,7 +25,7 @@ const (
 var ErrValue = errors.New("a converter's value")
 
 // safeValue can be neither an option nor the path of a file elsewhere.
-var safeValue = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ,.;&$'()#%+=_-]{0,199}$`)
+var safeValue = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ,.;&$'()#%+=_-]*$`)
 
 // Convert runs a converter on a copy of the content, in a folder of its own under scratch, and returns what it makes:
 // the file {output}, the one file with the right ending in {folder}, or else its standard output.
@@ -84,7 +85,7 @@ func (t Tool) arguments(places, values map[string]string) (arguments []string, e
 		if places["{"+name+"}"] != "" {
 			return nil, fmt.Errorf("%w cannot be named %s, which LWE fills in", ErrValue, name)
 		}
-		if !safeValue.MatchString(values[name]) || strings.Contains(values[name], "..") {
+		if utf8.RuneCountInString(values[name]) > 200 || !safeValue.MatchString(values[name]) || strings.Contains(values[name], "..") {
 			return nil, fmt.Errorf("%w begins with a letter or digit, and has no slash, colon, \"..\" or line break: %.60q", ErrValue, values[name])
 		}
 	}

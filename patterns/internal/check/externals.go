@@ -8,7 +8,7 @@ func (c *checker) externals() {
 		a := &c.path.Activities[i]
 		switch line := a.LineOf("external"); {
 		case a.External == "":
-		case !model.IntermediaryName.MatchString(a.External):
+		case !model.IsIntermediaryName(a.External):
 			c.errorf(line, `"external" is the name of an intermediary that the holder sets up, never its address; `+
 				"write one word, such as translators")
 		case c.path.Confidential:

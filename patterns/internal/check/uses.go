@@ -49,7 +49,7 @@ func (c *checker) uses() {
 			c.host(at("private_hosts:"+host), host, true)
 		}
 		for _, database := range u.Databases {
-			if !model.IntermediaryName.MatchString(database.Name) {
+			if !model.IsIntermediaryName(database.Name) {
 				c.errorf(at("databases"), "a database is named by one word, such as stock, never by its address; "+
 					"the holder sets up what that word stands for")
 			}
