@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/client"
@@ -13,6 +14,7 @@ import (
 	"example.org/lwe/internal/dial"
 	"example.org/lwe/internal/exchange"
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
 )
 
@@ -32,7 +34,15 @@ func (e *Engine) Fetch(ctx context.Context) error { return markOffline(e.client.
 // Run syncs until ctx ends: when mail arrives, when a step is recorded in this home, and on [Engine.Wake].
 // It retries by itself, and passes each round's result to report, which may be nil.
 func (e *Engine) Run(ctx context.Context, report func(Report, error)) {
+	rounds := make(chan struct{}, 1)
+	var following sync.WaitGroup
+	defer following.Wait()
+	following.Go(func() { index.Follow(ctx, e.home, rounds) })
 	e.client.Run(ctx, func(done client.Report, err error) {
+		select {
+		case rounds <- struct{}{}:
+		default:
+		}
 		if report != nil {
 			report(describeReport(done), markOffline(err))
 		}

@@ -55,7 +55,7 @@ func describeJob(tx *home.Tx, job *desk.Job) TaskPage {
 	}
 	desk.Try(sheet, job.Work.Draft)
 	page := TaskPage{
-		Task: describeTask(job.Line, t.State() == patterns.Paused), Instructions: job.Task.Instructions, Origin: originOf(tx, t),
+		Task: describeTask(job.Line), Instructions: job.Task.Instructions, Origin: originOf(tx, t),
 		Outcomes: append([]string{}, job.Task.Outcomes...), Suggested: job.Work.Suggested, Fields: sheet.Fields(),
 		Entries: sheet.Entries(), Roles: sheet.Roles(), MayAdd: sheet.FilePatterns(), Draft: Input(job.Work.Draft),
 		MayAsk: job.Task.MayAsk, AskedBy: job.Task.AskedBy, Timers: timersOf(tx, t, job.Task),

@@ -10,7 +10,6 @@ import (
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/index"
 	"example.org/lwe/internal/store"
-	"example.org/lwe/patterns"
 )
 
 // Todo returns the person's tasks.
@@ -26,7 +25,7 @@ func (e *Engine) Todo(order Order) ([]Task, error) {
 	if err := errors.Join(index.Wake(e.home), e.client.Desk.Sense()); err != nil {
 		return nil, err
 	}
-	tasks, err := read(e, func(tx *home.Tx) ([]Task, error) { return describeTodo(tx), nil })
+	tasks, err := read(e, func(tx *home.Tx) ([]Task, error) { return each(tx.Todo(), describeTask), nil })
 	slices.SortStableFunc(tasks, func(a, b Task) int {
 		return cmp.Or(compare(a, b), byArrival(a, b), len(a.Item)-len(b.Item), cmp.Compare(a.Item, b.Item))
 	})
@@ -40,21 +39,11 @@ func compareUrgency(a, b Task) int {
 	return a.Due.Compare(b.Due)
 }
 
-func describeTodo(tx *home.Tx) []Task {
-	lines, paused := tx.Todo(), map[string]bool{}
-	if slices.ContainsFunc(lines, func(line store.Task) bool { return TaskState(line.State) == Blocked }) {
-		for _, summary := range tx.Summaries() {
-			paused[summary.Thread] = summary.State == patterns.Paused
-		}
-	}
-	return each(lines, func(line store.Task) Task { return describeTask(line, paused[line.Thread]) })
-}
-
-func describeTask(t store.Task, paused bool) Task {
+func describeTask(t store.Task) Task {
 	return Task{
 		ID: home.Short(t.ID), Thread: home.Short(t.Thread), Activity: t.Activity, State: TaskState(t.State), Have: t.Have,
 		Need: t.Need, Title: t.Title, Item: t.Item, ThreadTitle: t.ThreadTitle, From: t.From, Arrived: t.Arrived, Due: t.Due,
-		Note: t.Note, Pool: t.Pool, Claimed: t.Claimed, Intermediary: t.Intermediary, Job: t.Job, Paused: paused,
+		Note: t.Note, Pool: t.Pool, Claimed: t.Claimed, Intermediary: t.Intermediary, Job: t.Job, Paused: t.Paused,
 	}
 }
 

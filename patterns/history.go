@@ -13,7 +13,8 @@ type Event struct {
 	By, Key string
 	// For is the guest whom By witnessed, and DKIM what became of checking their reply.
 	For, DKIM string
-	At        time.Time
+	// Since is when the task that it closes was opened: for a merger, when the last arrival that it uses came.
+	At, Since time.Time
 	// Activity, Title and Item are those of the task that it closes.
 	Activity, Title, Item string
 	Outcome               string
@@ -89,7 +90,7 @@ func (t *Thread) event(n *node) Event {
 	step, present := &n.step, t.present()
 	present.current()
 	event := Event{
-		ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Outcome: step.Outcome,
+		ID: n.id, Kind: step.Kind, By: step.By, Key: step.Key, At: step.At, Since: n.since(), Outcome: step.Outcome,
 		Failure: step.Failure, About: step.About, Reason: step.Reason, Void: !present.counts(n), Late: present.late[n],
 	}
 	if of := cmp.Or(n.task, n.subject); of != nil {
@@ -104,6 +105,26 @@ func (t *Thread) event(n *node) Event {
 		event.Writes = append(event.Writes, v.Version)
 	}
 	return event
+}
+
+func (n *node) since() (since time.Time) {
+	if n.task != nil && n.task.opener != nil {
+		since = n.task.opener.step.At
+	}
+	for _, a := range n.used {
+		if a.from.step.At.After(since) {
+			since = a.from.step.At
+		}
+	}
+	return since
+}
+
+// Started returns the time of the first step, or the zero time until that is here.
+func (t *Thread) Started() time.Time {
+	if t.path == nil {
+		return time.Time{}
+	}
+	return t.nodes[0].step.At
 }
 
 func (t *Thread) describeSteering(n *node, event *Event) {

@@ -186,7 +186,7 @@ func (r *rounding) work(ctx context.Context) error {
 		// A key that holds up an automatic task is challenged again from time to time.
 		if last := tx.Time("reviewed"); tx.Now.Sub(last).Abs() >= 12*time.Hour {
 			tx.SetTime("reviewed", tx.Now)
-			tx.TouchTodo()
+			tx.TouchUnconfirmed()
 		}
 		return nil
 	})

@@ -143,9 +143,8 @@ func Inherited(tx *home.Tx, path *patterns.Path) string {
 	if !path.Negotiates() || Load(tx).NoMemory {
 		return ""
 	}
-	threads := slices.DeleteFunc(tx.Summaries(), func(s store.Summary) bool { return s.Path != path.Name() || !tx.Mine(s.Starter) })
-	for _, summary := range threads[:min(len(threads), maxThreadsRecalled)] {
-		if memory := tx.Thread(summary.Thread).Memory(); memory != "" {
+	for _, thread := range tx.LatestStartedBy(tx.Addresses(), path.Name(), maxThreadsRecalled) {
+		if memory := tx.Thread(thread).Memory(); memory != "" {
 			return memory
 		}
 	}

@@ -164,17 +164,35 @@ func (tx *Tx) ClaimAutomatic(insist bool) {
 }
 
 // TouchTodo touches the threads in which the person has a task, or their client may have a chore.
-func (tx *Tx) TouchTodo() {
-	for _, thread := range tx.Summaries() {
+func (tx *Tx) TouchTodo() { tx.Touch(tx.todoThreads()...) }
+
+// TouchUnconfirmed is [Tx.TouchTodo] for only the threads of those who have a key that is not confirmed.
+func (tx *Tx) TouchUnconfirmed() {
+	doubted := map[string]bool{}
+	for _, key := range tx.Keys() {
+		if key.Confirmed == "" {
+			for _, thread := range tx.UnfinishedWith(key.Address) {
+				doubted[thread] = true
+			}
+		}
+	}
+	if len(doubted) > 0 {
+		tx.Touch(slices.DeleteFunc(tx.todoThreads(), func(thread string) bool { return !doubted[thread] })...)
+	}
+}
+
+func (tx *Tx) todoThreads() (threads []string) {
+	for _, thread := range tx.UnfinishedSummaries() {
 		if slices.ContainsFunc(thread.Open, func(open store.OpenTask) bool {
 			return open.Choice && tx.Mine(open.Holder) || tx.Mine(thread.Owner)
 		}) {
-			tx.Touch(thread.Thread)
+			threads = append(threads, thread.Thread)
 		}
 	}
 	for _, task := range tx.Todo() {
-		tx.Touch(task.Thread)
+		threads = append(threads, task.Thread)
 	}
+	return threads
 }
 
 // SetTrust trusts an address or an @domain, or stops trusting it.

@@ -1,4 +1,4 @@
-// Package index keeps the to-do list and the list of threads. Both follow from the steps and parts, and can be rebuilt.
+// Package index keeps the to-do list, the table of threads and what is searched. All follow from the steps and parts, and can be rebuilt.
 package index
 
 import (
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/search"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
 )
@@ -30,7 +31,11 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 		return
 	}
 	summary := Summarise(tx, t, tx.Addresses()...)
-	tx.SaveSummary(summary)
+	tx.SaveLine(store.Line{
+		Summary: summary, SortTitle: fmt.Sprintf("%.40s", search.Fold(summary.Title)),
+		Mine: tx.Mine(summary.Owner) || tx.Mine(summary.Starter), Readers: len(tx.Addresses()),
+	})
+	before := tx.TasksOf(t.ID())
 	var open []string
 	var alarm time.Time
 	for _, task := range t.Tasks() {
@@ -45,10 +50,12 @@ func Refresh(tx *home.Tx, t *patterns.Thread) {
 		}
 		open = append(open, task.ID)
 		endOutdatedWork(tx, t, task)
-		tx.SaveTask(describe(tx, t, task, summary.Title))
+		line := describe(tx, t, task, summary)
+		noteBeginning(tx, &line, before)
+		tx.SaveTask(line)
 	}
 	tx.SetAlarm(t.ID(), store.ForTodo, alarm)
-	for _, line := range tx.TasksOf(t.ID()) {
+	for _, line := range before {
 		if !slices.Contains(open, line.ID) {
 			withdraw(tx, t, line)
 		}
@@ -97,6 +104,7 @@ func Wake(h *home.Home) error {
 // withdraw takes a task off the list, and says why unless the person never had it to themselves, or did it.
 func withdraw(tx *home.Tx, t *patterns.Thread, line store.Task) {
 	tx.RemoveTask(line)
+	noteEffort(tx, t, line)
 	tx.DismissOccasion("fault " + line.ID)
 	if line.State == Waiting || line.Pool || t.Completed(line.ID, tx.Addresses()) {
 		return
@@ -113,7 +121,7 @@ func Summarise(tx *home.Tx, t *patterns.Thread, readers ...string) store.Summary
 	values := tx.Values(t.ID())
 	summary := store.Summary{
 		Thread: t.ID(), Title: t.Overview(values, readers...).Title(), Path: t.Path().Name(), State: t.State(),
-		Owner: t.Owner(), Starter: t.Starter(), Updated: t.Updated(),
+		Owner: t.Owner(), Starter: t.Starter(), Started: t.Started(), Updated: t.Updated(),
 	}
 	if summary.State == patterns.Finished {
 		summary.Result = t.Result()
@@ -165,11 +173,12 @@ func Sheet(tx *home.Tx, t *patterns.Thread, task string) (*patterns.Sheet, error
 	return t.Sheet(task, work.Used, tx.Values(t.ID()))
 }
 
-func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, threadTitle string) store.Task {
+func describe(tx *home.Tx, t *patterns.Thread, task patterns.Task, thread store.Summary) store.Task {
 	line := store.Task{
 		Short: home.TaskKey(task.ID), Thread: t.ID(), ID: task.ID, Activity: task.Activity, State: Ready, Title: task.Title,
-		Item: Item(task.Item, task.Holder), ThreadTitle: threadTitle, From: t.Starter(), Arrived: task.Opened,
+		Item: Item(task.Item, task.Holder), ThreadTitle: thread.Title, From: t.Starter(), Arrived: task.Opened,
 		Due: t.Due(task, tx.Values(t.ID())), Need: task.Need, Holder: task.Holder, Pool: task.Pool, Claimed: task.Claimed,
+		Paused: thread.State == patterns.Paused,
 	}
 	sheet, err := Sheet(tx, t, task.ID)
 	if tx.Fail(err); err != nil {

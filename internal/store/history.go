@@ -203,6 +203,7 @@ func (tx *Tx) Purge(thread string) {
 	}
 	tx.exec("DELETE FROM ledger WHERE thread = ? AND part", thread)
 	tx.exec("UPDATE notices SET dismissed = 1, text = '' WHERE thread = ?", thread)
+	tx.forgetText(thread)
 	tx.exec("UPDATE threads SET purged = 1 WHERE id = ?", thread)
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"example.org/lwe/patterns"
@@ -16,7 +17,32 @@ type Summary struct {
 	Owner   string         `json:"owner"`
 	Starter string         `json:"starter"`
 	Open    []OpenTask     `json:"open,omitempty"`
+	Started time.Time      `json:"started"`
 	Updated time.Time      `json:"updated"`
+}
+
+// Unfinished reports whether the thread may still go on.
+func (s Summary) Unfinished() bool {
+	return s.State != patterns.Finished && s.State != patterns.Cancelled
+}
+
+// Holders returns those of the open tasks, each once.
+func (s Summary) Holders() (holders []string) {
+	for _, open := range s.Open {
+		holders = append(holders, open.Holder)
+	}
+	slices.Sort(holders)
+	return slices.Compact(holders)
+}
+
+// Due returns the earliest deadline of the open tasks. The clock of a paused thread stands still.
+func (s Summary) Due() (due time.Time) {
+	for _, open := range s.Open {
+		if s.State != patterns.Paused && !open.Choice && !open.Due.IsZero() && (due.IsZero() || open.Due.Before(due)) {
+			due = open.Due
+		}
+	}
+	return due
 }
 
 // OpenTask is anyone's open task.
@@ -35,16 +61,35 @@ type OpenTask struct {
 	Intermediary string `json:"intermediary,omitempty"`
 }
 
-// SaveSummary replaces a thread's line.
-func (tx *Tx) SaveSummary(s Summary) {
-	tx.exec("UPDATE threads SET summary = ?2, updated = ?3 WHERE id = ?1 AND summary != ?2", s.Thread, jsonOf(&s),
-		at(s.Updated))
+func (s *Summary) columns() []any { return []any{&s.Thread, jsonOf(s)} }
+
+const selectSummaries = "SELECT thread, summary FROM lines CROSS JOIN threads ON id = thread "
+
+// Summary returns a thread's.
+func (tx *Tx) Summary(thread string) Summary {
+	summary, _ := first(list(tx, (*Summary).columns, "SELECT id, summary FROM threads WHERE id = ?", thread))
+	return summary
 }
 
-// Summaries returns the list of threads, the most recently changed first.
+// Summaries returns those of all threads, the most recently changed first.
 func (tx *Tx) Summaries() []Summary {
-	return list(tx, func(s *Summary) []any { return []any{&s.Thread, jsonOf(s)} },
-		"SELECT id, summary FROM threads WHERE summary != '' ORDER BY updated DESC, short")
+	return list(tx, (*Summary).columns, selectSummaries+"ORDER BY updated DESC, n DESC")
+}
+
+// UnfinishedSummaries is [Tx.Summaries] without the archive.
+func (tx *Tx) UnfinishedSummaries() []Summary {
+	return list(tx, (*Summary).columns, selectSummaries+"WHERE open ORDER BY updated DESC, n DESC")
+}
+
+// UnfinishedWith returns the unfinished threads in which the address has signed a step.
+func (tx *Tx) UnfinishedWith(address string) []string {
+	return column[string](tx, "SELECT DISTINCT thread FROM steps CROSS JOIN lines USING (thread) WHERE author = ? AND open", address)
+}
+
+// LatestStartedBy returns the most recently changed threads of a path that any of the people started.
+func (tx *Tx) LatestStartedBy(people []string, path string, most int) []string {
+	return column[string](tx, `SELECT thread FROM lines CROSS JOIN threads ON id = thread WHERE mine AND +path = ?
+		AND summary ->> 'starter' IN (SELECT value FROM json_each(?)) ORDER BY updated DESC, n DESC LIMIT ?`, path, jsonOf(&people), most)
 }
 
 // Task is a line of the to-do list.
@@ -68,6 +113,9 @@ type Task struct {
 	Holder      string    `json:"holder"`
 	Pool        bool      `json:"pool,omitempty"`
 	Claimed     bool      `json:"claimed,omitempty"`
+	Paused      bool      `json:"paused,omitempty"`
+	// Began is when the person started it.
+	Began time.Time `json:"began,omitzero"`
 	// Negotiates says that its state depends on the device's settings and situation.
 	Negotiates bool `json:"negotiates,omitempty"`
 	// Intermediary is where it goes to a contractor, and Job what it is called there while it waits.

@@ -11,6 +11,7 @@ CREATE TABLE notices (
     contact TEXT NOT NULL, problem INTEGER NOT NULL, text TEXT NOT NULL,
     reported INTEGER NOT NULL DEFAULT 0, dismissed INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX notices_unreported ON notices (id) WHERE NOT reported;
+CREATE INDEX notices_shown ON notices (id) WHERE NOT dismissed;
 
 CREATE TABLE own_keys (
     address TEXT NOT NULL, fingerprint TEXT NOT NULL, key BLOB NOT NULL, current INTEGER NOT NULL,
@@ -28,8 +29,7 @@ CREATE TABLE library (
 -- The truth: steps and parts. Content of up to 64 KB is in contents, and larger content in files beside the database.
 CREATE TABLE threads (
     id TEXT PRIMARY KEY, short TEXT NOT NULL, sender TEXT NOT NULL DEFAULT '', opened INTEGER NOT NULL DEFAULT 0,
-    purge_at INTEGER NOT NULL DEFAULT 0, purged INTEGER NOT NULL DEFAULT 0,
-    updated INTEGER NOT NULL DEFAULT 0, summary TEXT NOT NULL DEFAULT '');
+    purge_at INTEGER NOT NULL DEFAULT 0, purged INTEGER NOT NULL DEFAULT 0, summary TEXT NOT NULL DEFAULT '');
 CREATE INDEX threads_short ON threads (short);
 CREATE INDEX threads_purge ON threads (purge_at) WHERE purge_at > 0 AND NOT purged;
 CREATE TABLE steps (
@@ -53,11 +53,34 @@ CREATE TABLE released (sum TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE tasks (
     short TEXT PRIMARY KEY, thread TEXT NOT NULL, task TEXT NOT NULL, automatic INTEGER NOT NULL, summary TEXT NOT NULL);
 CREATE INDEX tasks_thread ON tasks (thread);
+CREATE INDEX tasks_automatic ON tasks (thread, short) WHERE automatic;
+CREATE INDEX tasks_negotiating ON tasks (thread) WHERE summary ->> 'negotiates';
 CREATE TABLE work (task TEXT PRIMARY KEY, thread TEXT NOT NULL, short TEXT NOT NULL, work TEXT NOT NULL);
 CREATE TABLE work_contents (task TEXT NOT NULL, sum TEXT NOT NULL, PRIMARY KEY (sum, task)) WITHOUT ROWID;
 CREATE TABLE alarms (thread TEXT NOT NULL, alarm TEXT NOT NULL, due INTEGER NOT NULL, PRIMARY KEY (thread, alarm)) WITHOUT ROWID;
 CREATE INDEX alarms_due ON alarms (due);
 CREATE TABLE faults (task TEXT PRIMARY KEY, thread TEXT NOT NULL, fault TEXT NOT NULL);
+
+-- The table of threads, which can be rebuilt. A line is stale while its edition is not the one that was digested into
+-- words (folded, a line for each passage), passages and stays. Efforts are how long the person's own tasks took.
+CREATE TABLE lines (
+    n INTEGER PRIMARY KEY, thread TEXT NOT NULL UNIQUE, title TEXT NOT NULL, path TEXT NOT NULL, state TEXT NOT NULL,
+    open INTEGER NOT NULL, mine INTEGER NOT NULL, holders TEXT NOT NULL, due INTEGER NOT NULL, started INTEGER NOT NULL,
+    updated INTEGER NOT NULL, edition TEXT NOT NULL, digested TEXT NOT NULL DEFAULT '');
+CREATE INDEX lines_updated ON lines (updated);
+CREATE INDEX lines_open ON lines (updated) WHERE open;
+CREATE INDEX lines_path ON lines (path);
+CREATE INDEX lines_stale ON lines (n) WHERE edition != digested;
+CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'ascii', columnsize = 0);
+INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
+CREATE TABLE passages (n INTEGER PRIMARY KEY, passages TEXT NOT NULL);
+CREATE TABLE stays (
+    n INTEGER NOT NULL, position INTEGER NOT NULL, path TEXT NOT NULL, activity TEXT NOT NULL, title TEXT NOT NULL,
+    holder TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (n, position)) WITHOUT ROWID;
+CREATE INDEX stays_activity ON stays (path, activity, until);
+CREATE TABLE efforts (
+    path TEXT NOT NULL, activity TEXT NOT NULL, done INTEGER NOT NULL, began INTEGER NOT NULL,
+    PRIMARY KEY (path, activity, done)) WITHOUT ROWID;
 
 -- The outbox. A link is this person's dealings with one peer in one thread; the ledger holds each step and part of it.
 CREATE TABLE links (
@@ -66,6 +89,7 @@ CREATE TABLE links (
     invited INTEGER NOT NULL, bounced INTEGER NOT NULL, trouble TEXT NOT NULL, PRIMARY KEY (thread, peer)) WITHOUT ROWID;
 CREATE INDEX links_resend ON links (resend_at) WHERE resend_at > 0;
 CREATE INDEX links_peer ON links (peer);
+CREATE INDEX links_trouble ON links (thread) WHERE trouble != '';
 CREATE TABLE ledger (
     thread TEXT NOT NULL, peer TEXT NOT NULL, item TEXT NOT NULL, part INTEGER NOT NULL, state INTEGER NOT NULL,
     owed INTEGER NOT NULL, have TEXT NOT NULL, PRIMARY KEY (thread, peer, item)) WITHOUT ROWID;
@@ -96,6 +120,7 @@ CREATE TABLE doubtful (
 CREATE TABLE tickets (token TEXT PRIMARY KEY, thread TEXT NOT NULL, guest TEXT NOT NULL, ticket TEXT NOT NULL) WITHOUT ROWID;
 CREATE INDEX tickets_thread ON tickets (thread);
 CREATE INDEX tickets_guest ON tickets (guest);
+CREATE INDEX tickets_open ON tickets (token) WHERE ticket ->> 'closed' IS NULL;
 CREATE TABLE replies (
     seq INTEGER PRIMARY KEY AUTOINCREMENT, sum TEXT NOT NULL UNIQUE, size INTEGER NOT NULL, thread TEXT NOT NULL,
     reply TEXT NOT NULL);

@@ -91,7 +91,7 @@ func (tx *Tx) AddNotice(n Notice) bool {
 
 // Notices returns those that have not been dismissed, newest first.
 func (tx *Tx) Notices() []Notice {
-	return list(tx, (*Notice).columns, selectNotices+"WHERE NOT dismissed ORDER BY id DESC")
+	return recall(tx, (*Notice).columns, selectNotices+"WHERE NOT dismissed ORDER BY id DESC")
 }
 
 // TakeNewNotices returns, oldest first, those that it has not returned before.

@@ -95,8 +95,8 @@ func (tx *Tx) Work(task string) (Work, bool) {
 
 // EndedWork returns the work on tasks that are no longer on the to-do list, or are back in their pool.
 func (tx *Tx) EndedWork() []Work {
-	return list(tx, (*Work).columns,
-		"SELECT * FROM work WHERE short NOT IN (SELECT short FROM tasks WHERE summary ->> 'pool' IS NULL) ORDER BY short")
+	return list(tx, (*Work).columns, `SELECT * FROM work WHERE NOT EXISTS
+		(SELECT 1 FROM tasks WHERE tasks.short = work.short AND summary ->> 'pool' IS NULL) ORDER BY short`)
 }
 
 // SaveWork adds or changes the work on a task.
