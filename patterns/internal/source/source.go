@@ -18,15 +18,19 @@ const maxFindings = 100
 // returns no path only if nothing can be made of it. A path that comes with errors is fit for the checker and nothing
 // else.
 func Read(fsys fs.FS, home string) (*model.Path, []model.Finding) {
-	r := &reader{
-		fsys: fsys, home: home, origins: model.Origins{Folders: []string{"."}},
-		trees: map[folder]*node{}, texts: map[string]string{},
-	}
+	r := newReader(fsys, home)
 	p := r.load([]folder{0})
 	if p != nil {
 		p.Origins.Folders = r.origins.Folders
 	}
 	return p, model.SortFindings(r.findings)
+}
+
+func newReader(fsys fs.FS, home string) *reader {
+	return &reader{
+		fsys: fsys, home: home, origins: model.Origins{Folders: []string{"."}},
+		trees: map[folder]*node{}, texts: map[string]string{},
+	}
 }
 
 type reader struct {
