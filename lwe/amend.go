@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	slashed "path"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/steer"
+	"example.org/lwe/internal/volume"
 	"example.org/lwe/patterns"
 )
 
@@ -128,27 +128,14 @@ func OpenPathWith(name string, subflows map[string]string) (*Path, []patterns.Fi
 	if filepath.Base(name) == "path.yaml" {
 		name = filepath.Dir(name)
 	}
-	volume, folder := onDisk(name)
+	disk, folder := volume.Of(name)
 	swap := slashed.Join(folder, "with other subflows")
 	yaml := "extends: ..\nactivities:\n"
 	for _, activity := range slices.Sorted(maps.Keys(subflows)) {
-		_, other := onDisk(subflows[activity])
+		_, other := volume.Of(subflows[activity])
 		yaml += fmt.Sprintf("  %q: {subflow: %q}\n", activity, strings.Repeat("../", strings.Count(swap, "/")+1)+other)
 	}
-	path, findings = LoadPathAt(overlay{volume, swap, fstest.MapFS{swap + "/path.yaml": {Data: []byte(yaml)}}}, swap)
+	added := fstest.MapFS{swap + "/path.yaml": {Data: []byte(yaml)}}
+	path, findings = LoadPathAt(volume.Overlay(disk, swap, added), swap)
 	return path, findings, nil
-}
-
-// overlay is a file system with one more folder.
-type overlay struct {
-	under  fs.FS
-	folder string
-	over   fs.FS
-}
-
-func (o overlay) Open(name string) (fs.File, error) {
-	if name == o.folder || strings.HasPrefix(name, o.folder+"/") {
-		return o.over.Open(name)
-	}
-	return o.under.Open(name)
 }

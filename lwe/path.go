@@ -18,6 +18,7 @@ import (
 	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/library"
 	"example.org/lwe/internal/store"
+	"example.org/lwe/internal/volume"
 	"example.org/lwe/internal/workspace"
 	"example.org/lwe/patterns"
 )
@@ -108,24 +109,8 @@ func OpenPath(name string) (*Path, []patterns.Finding, error) {
 		}
 		name = filepath.Dir(name)
 	}
-	path, findings := LoadPathAt(onDisk(name))
+	path, findings := LoadPathAt(volume.Of(name))
 	return path, findings, nil
-}
-
-// onDisk returns a folder as a name within its whole volume, so that a path can name those beside it.
-func onDisk(name string) (fsys fs.FS, folder string) {
-	whole, err := filepath.Abs(name)
-	if err != nil {
-		return os.DirFS(name), "."
-	}
-	if resolved, err := filepath.EvalSymlinks(whole); err == nil {
-		whole = resolved
-	}
-	root := filepath.VolumeName(whole) + string(filepath.Separator)
-	if folder = filepath.ToSlash(strings.TrimPrefix(whole, root)); !fs.ValidPath(folder) {
-		return os.DirFS(name), "." // package fs takes only names in UTF-8
-	}
-	return os.DirFS(root), folder
 }
 
 // heldBytes is a starting file of a published path.

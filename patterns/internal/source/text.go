@@ -7,12 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-
+	"example.org/lwe/internal/charset"
 	"example.org/lwe/patterns/internal/model"
 )
 
@@ -27,7 +23,7 @@ func readText(fsys fs.FS, name string) (string, error) {
 	if len(data) > model.MaxText {
 		return "", errors.New("the file is larger than 1 MB; move long text and data into files/")
 	}
-	data, err = encodingOf(data).NewDecoder().Bytes(data)
+	data, err = charset.Of(data).NewDecoder().Bytes(data)
 	if err != nil || bytes.ContainsRune(data, 0) {
 		return "", errors.New("the file is not plain text; save it again as text, in UTF-8")
 	}
@@ -42,16 +38,4 @@ func readBounded(fsys fs.FS, name string) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, model.MaxText+1))
-}
-
-func encodingOf(data []byte) encoding.Encoding {
-	switch {
-	case len(data) >= 2 && (data[0] == 0xFF && data[1] == 0xFE || data[0] != 0 && data[1] == 0):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case len(data) >= 2 && (data[0] == 0xFE && data[1] == 0xFF || data[0] == 0 && data[1] != 0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(data):
-		return encoding.Nop
-	}
-	return charmap.Windows1252
 }
