@@ -80,7 +80,7 @@ activities:
   # Once two agree, either way, the third signatory's task is withdrawn.
   count:
     by: author
-    title: Two of three approve
+    title: Count the approvals
     auto: true
     join: 2
     cancel: [director_signs, finance_signs, operations_signs]

@@ -35,6 +35,8 @@ type app struct {
 	// began says that the command line was understood.
 	began  bool
 	engine *lwe.Engine
+	// practising says that the engine is a player's in a practice, which opens it and tells its notices.
+	practising bool
 }
 
 // usageError is a command line that cannot be understood.
@@ -101,6 +103,9 @@ func (a *app) homeless(do action) runE {
 // atHome runs an action in a home that exists, so that a mistyped --home makes no new one.
 func (a *app) atHome(do action) runE {
 	return a.homeless(func(ctx context.Context, args []string) error {
+		if a.practising {
+			return do(ctx, args)
+		}
 		home, err := a.homeFolder()
 		if err != nil {
 			return err

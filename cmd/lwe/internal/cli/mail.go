@@ -58,6 +58,9 @@ func (a *app) send(ctx context.Context) mailing {
 func people(n int) string { return screen.Count(n, "person", "people") }
 
 func (a *app) tell(notices []lwe.Notice) {
+	if a.practising {
+		return
+	}
 	for _, notice := range notices {
 		a.notes.Line("%s", noticeText(notice))
 	}

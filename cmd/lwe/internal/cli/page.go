@@ -14,9 +14,12 @@ import (
 // titleWidth is the most columns that a title takes in a list.
 const titleWidth = 40
 
-func when(t time.Time) string { return screen.When(t, time.Now()) }
+// clock is the time against which others are worded. A practice moves it.
+var clock = time.Now
 
-func due(t time.Time) string { return screen.Due(t, time.Now()) }
+func when(t time.Time) string { return screen.When(t, clock()) }
+
+func due(t time.Time) string { return screen.Due(t, clock()) }
 
 // titled adds a detail to a title, in brackets, if there is one.
 func titled(title, detail string) string { return title + screen.If(detail != "", " ("+detail+")") }

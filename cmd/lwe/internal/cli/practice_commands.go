@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.org/lwe/cmd/lwe/internal/screen"
+	"example.org/lwe/patterns"
+)
+
+// commands returns what can be typed in a practice: its own commands, and those of lwe that concern a thread.
+func (s *stage) commands() *cobra.Command {
+	root := &cobra.Command{
+		Use: "practice", Args: subcommandsOnly, SilenceErrors: true, SilenceUsage: true,
+		RunE:              func(command *cobra.Command, _ []string) error { return command.Help() },
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	own := func(use, short string, do action) *cobra.Command {
+		command := &cobra.Command{Use: use, Short: short, Args: asInUse, RunE: new(app).homeless(do)}
+		root.AddCommand(command)
+		return command
+	}
+	own("who", "Show who has what now", func(context.Context, []string) error { return nil }) // The review after it does.
+	own("as ROLE...", "Play someone else", s.playAs)
+	own("mail [NUMBER]", "List all that would have been sent, or read one mail", s.readMail)
+	var files []string
+	own("reply LINE...", "Answer a guest's letter: the outcome, then any more lines, each in quotation marks",
+		func(_ context.Context, lines []string) error { return s.reply(lines, files) },
+	).Flags().StringArrayVar(&files, "attach", nil, "attach a `FILE`")
+	own("wait [TIME...]", "Move the clock: by 4h or 2bd, to a date, or else to the next deadline or timer", s.wait)
+	own("restart", "Start over", func(ctx context.Context, _ []string) error { return s.begin(ctx) })
+	own("quit", "End the practice", func(context.Context, []string) error { s.ended = true; return nil }).Aliases = []string{"exit"}
+
+	var list strings.Builder
+	for _, command := range root.Commands() {
+		fmt.Fprintf(&list, "  %-16s%s\n", command.Use, command.Short)
+	}
+	list.WriteString("\nThese work as in lwe, for whoever you play. Leave out TASK and THREAD, or give an activity's name:\n")
+	for _, group := range s.lent() {
+		var names []string
+		for _, command := range group {
+			names = append(names, command.Name())
+		}
+		root.AddCommand(group...)
+		fmt.Fprintf(&list, "  %s\n", strings.Join(names, ", "))
+	}
+	explain := root.HelpFunc()
+	root.SetHelpFunc(func(command *cobra.Command, args []string) {
+		if command != root {
+			explain(command, args)
+			return
+		}
+		command.Print(list.String(), "\nFor example: show, and then done --outcome approve --set amount=900. For more: help done\n")
+	})
+	return root
+}
+
+func (s *stage) playAs(_ context.Context, words []string) error {
+	plain := strings.NewReplacer(" ", "", "_", "", "-", "", ".", "")
+	typed := strings.Join(words, " ")
+	var names []string
+	for i, seat := range s.scene.Seats {
+		if strings.EqualFold(plain.Replace(seat.Name), plain.Replace(typed)) || strings.EqualFold(seat.Address, typed) {
+			s.seat = i
+			s.out.Line("You play %s, %s.", seat.Name, seat.Address)
+			return nil
+		}
+		names = append(names, seat.Name)
+	}
+	return fmt.Errorf("nobody here is %q; choose from: %s", typed, strings.Join(names, ", "))
+}
+
+func (s *stage) readMail(_ context.Context, args []string) error {
+	mails := s.scene.Mails
+	if len(mails) == 0 {
+		s.out.Line("Nothing would have been sent so far.")
+		return nil
+	}
+	if len(args) == 0 {
+		s.out.Table(s.mailTable(mails))
+		return nil
+	}
+	number, err := strconv.Atoi(args[0])
+	if err != nil || number < 1 || number > len(mails) {
+		return fmt.Errorf("there is no mail %q; give a number from 1 to %d", args[0], len(mails))
+	}
+	mail := mails[number-1]
+	attached := []string{screen.If(mail.Package, "the document, for their LWE")}
+	for _, file := range mail.Files {
+		attached = append(attached, file.Name)
+	}
+	s.out.Titled(mail.Subject, facts("From", mail.From, "To", mail.To, "Sent", when(mail.At), "Attached", screen.Join(", ", attached...)))
+	s.out.Gap()
+	s.out.Text("  ", mail.Text)
+	return nil
+}
+
+func (s *stage) reply(lines, files []string) error {
+	letter, found := s.scene.Letter(s.player().Address)
+	if !found {
+		return fmt.Errorf("%s has no letter to answer; only a guest replies, and others complete a task with: done", s.player().Name)
+	}
+	return s.session.Reply(letter, strings.Join(lines, "\n"), files...)
+}
+
+func (s *stage) wait(ctx context.Context, words []string) error {
+	until, err := s.until(strings.Join(words, " "))
+	if err != nil {
+		return err
+	}
+	return s.session.Wait(ctx, until)
+}
+
+func (s *stage) until(typed string) (time.Time, error) {
+	now := s.session.Now()
+	day, noDay := time.ParseInLocation(time.DateOnly, typed, time.Local)
+	switch {
+	case typed == "" && s.scene.Next.IsZero():
+		return now, errors.New("no deadline or timer lies ahead; say how long, as in: wait 2d")
+	case typed == "":
+		return s.scene.Next, nil
+	case noDay == nil && day.Before(now):
+		return now, errors.New("that day has begun, and the clock goes only forwards; give a later one, or restart")
+	case noDay == nil:
+		return day, nil
+	}
+	until, err := patterns.After(now, typed)
+	if err != nil {
+		return now, fmt.Errorf("%w, or give a date like %s", err, now.AddDate(0, 1, 0).Format(time.DateOnly))
+	}
+	return until, nil
+}
