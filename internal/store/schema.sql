@@ -133,3 +133,6 @@ CREATE TABLE to_lock (
     thread TEXT NOT NULL, peer TEXT NOT NULL, hash TEXT NOT NULL, sender TEXT NOT NULL, PRIMARY KEY (thread, peer, hash)) WITHOUT ROWID;
 CREATE TABLE face_checks (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, subject TEXT NOT NULL, title TEXT NOT NULL, result TEXT NOT NULL);
 CREATE INDEX face_checks_subject ON face_checks (subject);
+
+-- The rows of tables that have started threads: hashes of a row's values, of its file's bytes and of that file's place.
+CREATE TABLE batch_rows (row TEXT PRIMARY KEY, thread TEXT NOT NULL, content TEXT NOT NULL, place TEXT NOT NULL) WITHOUT ROWID;

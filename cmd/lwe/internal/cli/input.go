@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.org/lwe/internal/addresses"
 	"example.org/lwe/lwe"
 )
 
@@ -85,38 +86,4 @@ func assignment(flag, form, text string) (name, value string, err error) {
 	return name, value, nil
 }
 
-// splitAddresses splits a list of addresses as people paste it. The engine judges each one.
-func splitAddresses(lists ...string) []string {
-	var addresses []string
-	for _, list := range lists {
-		for _, piece := range splitOutsideQuotes(list, ";\n") {
-			// Outlook leaves the comma in a name unquoted: Okafor, Ann <ann@example.org>
-			if strings.Count(piece, "@") == 1 && strings.HasSuffix(piece, ">") {
-				addresses = append(addresses, piece)
-			} else {
-				addresses = append(addresses, splitOutsideQuotes(piece, ",")...)
-			}
-		}
-	}
-	return addresses
-}
-
-func splitOutsideQuotes(text, separators string) []string {
-	var pieces []string
-	start, quoted := 0, false
-	cut := func(end int) {
-		if piece := strings.TrimSpace(text[start:end]); piece != "" {
-			pieces = append(pieces, piece)
-		}
-		start = end + 1
-	}
-	for at, r := range text {
-		if r == '"' {
-			quoted = !quoted
-		} else if !quoted && strings.ContainsRune(separators, r) {
-			cut(at)
-		}
-	}
-	cut(len(text))
-	return pieces
-}
+func splitAddresses(lists ...string) []string { return addresses.Split(lists...) }
