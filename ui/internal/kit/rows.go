@@ -1,0 +1,63 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"example.org/lwe/ui/internal/look"
+)
+
+// Rows shows any number of lines of one height, and makes only those in view. The arrow keys move a cursor, and Space
+// or a click presses a line.
+type Rows struct{ widget.List }
+
+// NewRows returns a list. A line is made anew whenever what it shows has changed.
+func NewRows[T any](height float32, length func() int, item func(int) T, show func(T) Object, pressed func(int)) *Rows {
+	r := &Rows{}
+	r.Length = length
+	r.CreateItem = func() Object {
+		line := &plainRow{slot: NewSlot(), height: height}
+		line.ExtendBaseWidget(line)
+		return line
+	}
+	r.UpdateItem = func(i widget.ListItemID, o Object) {
+		shown := item(i)
+		o.(*plainRow).slot.Show(shown, func() Object { return show(shown) })
+	}
+	r.OnSelected = func(i widget.ListItemID) {
+		r.UnselectAll()
+		pressed(i)
+		r.Refresh()
+		Settle(canvasOf(r))
+	}
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+// TypedKey adds Escape and Enter to the usual keys.
+func (r *Rows) TypedKey(key *fyne.KeyEvent) {
+	switch c := canvasOf(r); {
+	case Escape(c, key), r.Length() == 0:
+	case isEnter(key):
+		c.FocusNext()
+	default:
+		r.List.TypedKey(key)
+	}
+}
+
+type plainRow struct {
+	widget.BaseWidget
+	slot   *Slot
+	height float32
+}
+
+func (r *plainRow) MinSize() fyne.Size                  { return fyne.NewSize(120, r.height) }
+func (r *plainRow) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.slot.Box) }
+
+// TickBox is the picture of a box that may be ticked.
+func TickBox(ticked bool) Object {
+	if ticked {
+		return Pad(2, 2, NewPanel(look.Accent.Ink(), look.Clear, 5), NewIcon(look.Tick, look.Surface, 16))
+	}
+	return Pad(2, 2, NewPanel(look.Surface, look.Muted, 5), Block(look.Clear, 16, 16))
+}
