@@ -2,6 +2,7 @@ package lwe
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.org/lwe/internal/home"
@@ -27,12 +28,14 @@ func describeChanges(tx *home.Tx, t *patterns.Thread, changes []patterns.Change)
 
 // readable returns the content of a version that the home holds and the person may read.
 func readable(tx *home.Tx, t *patterns.Thread, v patterns.Version) store.Content {
-	for _, me := range tx.Addresses() {
-		if t.MayRead(me, v) {
-			return tx.Content(t.ID(), v)
-		}
+	if mayRead(tx, t, v) {
+		return tx.Content(t.ID(), v)
 	}
 	return store.Content{}
+}
+
+func mayRead(tx *home.Tx, t *patterns.Thread, v patterns.Version) bool {
+	return slices.ContainsFunc(tx.Addresses(), func(me string) bool { return t.MayRead(me, v) })
 }
 
 func difference(c patterns.Change, before, after store.Content) string {

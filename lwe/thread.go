@@ -112,7 +112,7 @@ func (e *Engine) SaveFile(thread, name string, to io.Writer) error {
 	return copyOut(content, to)
 }
 
-// SaveVersion writes a file as one step wrote it, such as one side of a conflict.
+// SaveVersion writes a file as one step wrote it, such as a [Revision] or one side of a conflict.
 func (e *Engine) SaveVersion(thread, step, name string, to io.Writer) error {
 	content, err := home.Read(e.home, func(tx *home.Tx) (store.Content, error) {
 		id, err := tx.FindThread(thread)
@@ -122,12 +122,12 @@ func (e *Engine) SaveVersion(thread, step, name string, to io.Writer) error {
 		t := tx.Thread(id)
 		for _, event := range t.History() {
 			for _, v := range event.Writes {
-				if home.Short(event.ID) == home.NormalID(step) && v.Part == patterns.FilePrefix+name && readable(tx, t, v).Sum != "" {
-					return readable(tx, t, v), nil
+				if home.Short(event.ID) == home.NormalID(step) && v.Part == patterns.FilePrefix+name && mayRead(tx, t, v) {
+					return contentOf(tx, t, v)
 				}
 			}
 		}
-		return store.Content{}, fmt.Errorf("you have no file %q of the step %q; see: lwe conflicts %s", name, step, home.Short(id))
+		return store.Content{}, fmt.Errorf("you have no file %q of the step %q; see: lwe versions %s", name, step, home.Short(id))
 	})
 	if err != nil {
 		return err

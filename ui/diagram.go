@@ -16,8 +16,8 @@ import (
 func (d *desk) newDiagram() *drawing.View {
 	var v *drawing.View
 	redraw := reloader(d.ctx, d.app, func() func() (drawing.Pictures, error) {
-		o := v.Outline()
-		return func() (drawing.Pictures, error) { return drawing.Draw(o), nil }
+		draw := v.Draw()
+		return func() (drawing.Pictures, error) { return draw(), nil }
 	}, func(p drawing.Pictures, _ error) { v.Show(p) })
 	v = drawing.New(redraw, func(below kit.Object) {
 		if v.Outline() != nil {

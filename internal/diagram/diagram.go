@@ -14,6 +14,8 @@ import (
 type Options struct {
 	// Down has the flow run downwards, and not to the right.
 	Down bool
+	// NoLanes names each activity's role in its box instead, which takes less room where there are many roles.
+	NoLanes bool
 	// Fonts are the Go fonts if nil.
 	Fonts *Fonts
 	// Translate is given each of the diagram's own texts, before its values are filled in.
@@ -49,11 +51,12 @@ type drafter struct {
 	*outline.Outline
 	words
 	fonts *Fonts
+	lanes bool
 }
 
 // Draw lays out an outline.
 func Draw(o *outline.Outline, options Options) *Picture {
-	d := &drafter{Outline: o, words: options.Translate, fonts: options.Fonts}
+	d := &drafter{Outline: o, words: options.Translate, fonts: options.Fonts, lanes: !options.NoLanes}
 	if d.words == nil {
 		d.words = func(text string) string { return text }
 	}
@@ -65,7 +68,11 @@ func Draw(o *outline.Outline, options Options) *Picture {
 	for _, n := range o.Nodes {
 		f := d.figure(n)
 		figures = append(figures, f)
-		graph.Nodes = append(graph.Nodes, layout.Node{Lane: n.Lane, Size: f.size, Pointed: isDiamond(n.Kind), Apart: true})
+		node := layout.Node{Size: f.size, Pointed: isDiamond(n.Kind), Apart: true}
+		if d.lanes {
+			node.Lane = n.Lane
+		}
+		graph.Nodes = append(graph.Nodes, node)
 	}
 	var labels []paragraph
 	for _, e := range o.Edges {
@@ -75,13 +82,15 @@ func Draw(o *outline.Outline, options Options) *Picture {
 			edge.Label = even(size{W: room.W + 6, H: room.H + 2})
 		}
 		if e.Exceptional() {
-			edge.Port = 12
+			edge.Port = d.port(e)
 		}
 		labels, graph.Edges = append(labels, label), append(graph.Edges, edge)
 	}
 	placed := layout.Arrange(graph)
 	p := &Picture{Size: placed.Size, Down: options.Down, title: o.Title, fonts: d.fonts}
-	p.addLanes(placed.Lanes, names, graph.Header)
+	if d.lanes {
+		p.addLanes(placed.Lanes, names, graph.Header)
+	}
 	d.addEdges(p, placed, labels)
 	for i, f := range figures {
 		if p.body = append(p.body, f.in(placed.Nodes[i])); isBox(f.Kind) {
@@ -97,18 +106,36 @@ func Draw(o *outline.Outline, options Options) *Picture {
 	return p
 }
 
+// port returns where an exceptional edge leaves its box: on the side to which it goes, or else away from the others.
+func (d *drafter) port(e outline.Edge) float64 {
+	const aside = 14
+	lane := d.Nodes[e.From].Lane
+	side := cmp.Compare(d.Nodes[e.To].Lane, lane)
+	for _, other := range d.Edges {
+		if other.From == e.From && !other.Exceptional() {
+			side = cmp.Or(side, cmp.Compare(lane, d.Nodes[other.To].Lane))
+		}
+	}
+	return aside * float64(cmp.Or(side, 1))
+}
+
 // Fit returns the scale at which the whole picture fits into a room.
 func (p *Picture) Fit(room layout.Size) float64 { return min(room.W/p.Size.W, room.H/p.Size.H) }
 
+func (d *drafter) role(lane int) string { return cmp.Or(d.Lanes[lane], d.say("Nobody yet")) }
+
 // laneNames returns the names of the lanes, and a graph with room for them.
 func (d *drafter) laneNames(down bool) ([]paragraph, layout.Graph) {
+	if !d.lanes {
+		return nil, layout.Graph{Down: down}
+	}
 	graph, width := layout.Graph{Lanes: len(d.Lanes), Down: down}, 88.0
 	if down {
 		width = boxWidth
 	}
 	var names []paragraph
-	for i, role := range d.Lanes {
-		name := d.paragraph(note{text: cmp.Or(role, d.say("Nobody yet"))}, smallBold, roleInk(i), width, 3)
+	for i := range d.Lanes {
+		name := d.paragraph(note{text: d.role(i)}, smallBold, roleInk(i), width, 3)
 		along, across := name.extent().W+2*padding, name.extent().H+2*padding
 		if down {
 			along, across = across-4, along
@@ -156,9 +183,11 @@ func (d *drafter) addEdges(p *Picture, placed layout.Result, labels []paragraph)
 		} else if d.Thread {
 			label.ink = grey
 		}
-		lane := slices.IndexFunc(placed.Lanes, area.Overlaps)
-		g := group{about: d.label(e)}
-		g.add(panel{rect: area, fill: tint(lane)})
+		g, ground := group{about: d.label(e)}, paper
+		if d.lanes {
+			ground = tint(slices.IndexFunc(placed.Lanes, area.Overlaps))
+		}
+		g.add(panel{rect: area, fill: ground})
 		area.Y++
 		g.add(label.in(area, true)...)
 		p.body = append(p.body, g)

@@ -9,8 +9,7 @@ import (
 
 // The measures of a figure.
 const (
-	boxWidth   = 144
-	pillWidth  = 132
+	boxWidth   = 148
 	labelWidth = 112
 	diamond    = 32
 	padding    = 8
@@ -123,18 +122,21 @@ func (d *drafter) figure(n outline.Node) *figure {
 	var colour ink
 	f.face, colour = d.colours(n)
 	about := []string{name.text}
-	write := func(n note, s style, colour ink, width float64, most int) {
-		f.paragraphs = append(f.paragraphs, d.paragraph(n, s, colour, width-2*padding, most))
+	write := func(n note, s style, colour ink, most int) {
+		f.paragraphs = append(f.paragraphs, d.paragraph(n, s, colour, boxWidth-2*padding, most))
 	}
 	switch {
 	case isDiamond(n.Kind):
 		f.size, f.symbol = size{W: diamond, H: diamond}, name.icon
 	case isBox(n.Kind):
 		f.size, f.face.radius = size{W: boxWidth, H: 2*padding + 2}, 7
-		write(name, strong, black, boxWidth, 4)
+		write(name, strong, black, 4)
+		if about = append(about, d.role(n.Lane)); !d.lanes {
+			write(note{iconPerson, d.role(n.Lane)}, smallBold, roleInk(n.Lane), 2)
+		}
 	default:
 		f.size.H, f.face.radius = 10, 12
-		write(name, small, colour, pillWidth, 3)
+		write(name, smallBold, colour, 3)
 	}
 	for i, t := range n.Traits {
 		trait := d.trait(t)
@@ -142,15 +144,15 @@ func (d *drafter) figure(n outline.Node) *figure {
 		switch {
 		case t.Kind == outline.Due && !n.Due.IsZero(), t.Kind == outline.Join && n.Need > 0: // its progress says more
 		case i < mostTraits:
-			write(trait, small, grey, boxWidth, 3)
+			write(trait, small, grey, 3)
 		case i == mostTraits:
-			write(note{iconPlus, d.say("and more")}, small, grey, boxWidth, 1)
+			write(note{iconPlus, d.say("and more")}, small, grey, 1)
 		}
 	}
 	if isBox(n.Kind) || n.State >= outline.Waiting {
 		for i, progress := range d.progress(n) {
 			if about = append(about, progress.text); isBox(n.Kind) {
-				write(progress, style{small.size, i == 0}, colour, boxWidth, 3)
+				write(progress, style{small.size, i == 0}, colour, 3)
 			}
 		}
 	}

@@ -33,9 +33,12 @@ type Fonts struct {
 	shapes map[glyphKey][]font.Segment
 }
 
+// setting is the weight of a paragraph, and whether it is read from the right.
+type setting struct{ bold, right bool }
+
 type lineKey struct {
 	text string
-	bold bool
+	setting
 }
 
 type glyphKey struct {
@@ -93,10 +96,10 @@ func (f *fallback) ResolveFace(r rune) *font.Face {
 
 // line is a shaped line of text, measured in ems from the left end of its baseline.
 type line struct {
-	text        string
-	bold, right bool
-	width       float64
-	glyphs      []glyph
+	text string
+	setting
+	width  float64
+	glyphs []glyph
 	// missing holds the characters that no font has.
 	missing []rune
 }
@@ -108,13 +111,13 @@ type glyph struct {
 }
 
 // shape must be called with the lock held.
-func (f *Fonts) shape(text string, bold bool) *line {
+func (f *Fonts) shape(text string, set setting) *line {
 	const em, mostCached = 1000, 20_000
-	if l := f.lines[lineKey{text, bold}]; l != nil {
+	if l := f.lines[lineKey{text, set}]; l != nil {
 		return l
 	}
-	l, runes, faces := &line{text: text, bold: bold, right: rightToLeft(text)}, []rune(text), &f.faces[0]
-	if bold {
+	l, runes, faces := &line{text: text, setting: set}, []rune(text), &f.faces[0]
+	if set.bold {
 		faces = &f.faces[1]
 	}
 	input := shaping.Input{Text: runes, RunEnd: len(runes), Size: fixed.I(em), Face: faces.own}
@@ -138,7 +141,7 @@ func (f *Fonts) shape(text string, bold bool) *line {
 	if len(f.lines) >= mostCached {
 		clear(f.lines)
 	}
-	f.lines[lineKey{text, bold}] = l
+	f.lines[lineKey{text, set}] = l
 	return l
 }
 
@@ -178,7 +181,7 @@ func rightToLeft(text string) bool {
 func visual(runs []shaping.Input, base di.Direction) []shaping.Input {
 	for start := 0; start < len(runs); start++ {
 		end := start
-		for end < len(runs) && runs[end].Direction != base {
+		for end < len(runs) && (runs[end].Direction != base || end > start && base == di.DirectionLTR && isNumber(runs[end])) {
 			end++
 		}
 		slices.Reverse(runs[start:end])
@@ -188,6 +191,12 @@ func visual(runs []shaping.Input, base di.Direction) []shaping.Input {
 		slices.Reverse(runs)
 	}
 	return runs
+}
+
+// isNumber reports whether a run belongs with the text from the right that it follows, though it reads from the left.
+func isNumber(run shaping.Input) bool {
+	text := run.Text[run.RunStart:run.RunEnd]
+	return len(text) > 0 && unicode.IsDigit(text[0]) && !slices.ContainsFunc(text, unicode.IsLetter)
 }
 
 // oneLine returns text without line breaks, and without the characters that XML forbids.
@@ -202,20 +211,21 @@ func (f *Fonts) wrap(text string, bold bool, width float64, most int) []*line {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	var lines []*line
+	set := setting{bold, rightToLeft(text)}
 	for rest := []rune(oneLine(text)); len(rest) > 0 && len(lines) < most; {
-		end, suffix := f.fitting(rest, "", bold, width), ""
+		end, suffix := f.fitting(rest, "", set, width), ""
 		if end < len(rest) && len(lines) == most-1 {
-			end, suffix = f.fitting(rest, "…", bold, width), "…"
+			end, suffix = f.fitting(rest, "…", set, width), "…"
 		}
-		lines, rest = append(lines, f.shape(strings.TrimSpace(string(rest[:end]))+suffix, bold)), rest[end:]
+		lines, rest = append(lines, f.shape(strings.TrimSpace(string(rest[:end]))+suffix, set)), rest[end:]
 	}
 	return lines
 }
 
 // fitting returns how much of a text fits before a suffix: whole words, unless it is cut off or not even one fits.
-func (f *Fonts) fitting(text []rune, suffix string, bold bool, width float64) (end int) {
+func (f *Fonts) fitting(text []rune, suffix string, set setting, width float64) (end int) {
 	const longest = 200 // runes; no line holds more
-	fits := func(end int) bool { return f.shape(strings.TrimSpace(string(text[:end]))+suffix, bold).width <= width }
+	fits := func(end int) bool { return f.shape(strings.TrimSpace(string(text[:end]))+suffix, set).width <= width }
 	if len(text) <= longest && fits(len(text)) {
 		return len(text)
 	}

@@ -63,7 +63,9 @@ func (a *arranger) place() {
 		a.lanes = append(a.lanes, lane{taken: map[int][]stretch{}, terminals: map[int][]terminal{}})
 	}
 	for _, rank := range a.ranks {
-		slices.SortStableFunc(rank, func(x, y *box) int { return y.height - x.height })
+		slices.SortStableFunc(rank, func(x, y *box) int {
+			return cmp.Or(min(len(y.ins), 1)-min(len(x.ins), 1), y.height-x.height)
+		})
 		for _, b := range rank {
 			a.placeBox(b)
 		}
@@ -87,6 +89,9 @@ func (b *box) feeder() *wire {
 			best = w
 		}
 	}
+	if best != nil && best.from.Lane != b.Lane && slices.ContainsFunc(b.ins, func(w *wire) bool { return w != best && !w.back }) {
+		return nil // they all run straight from their sources, and meet before it
+	}
 	return best
 }
 
@@ -96,8 +101,8 @@ func (a *arranger) placeBox(b *box) {
 	p.addBox(b)
 	w := b.feeder()
 	if w != nil {
-		if a.addWire(&p, w); w.from.Lane == b.Lane && (w.Port == 0 || b.height == 0) {
-			wanted = w.from.v
+		if a.addWire(&p, w); w.from.Lane == b.Lane {
+			wanted = w.from.v + w.Port
 		}
 		lean = float64(cmp.Compare(w.from.Lane, b.Lane)) + float64(cmp.Compare(w.Port, 0))
 	}
@@ -115,7 +120,7 @@ func (a *arranger) placeBox(b *box) {
 
 // placeWire puts a wire into the lane of one of its ends, in line with that end if it can.
 func (a *arranger) placeWire(w *wire) {
-	const bend = 40
+	const bend, strayLabel = 40, 90
 	var p piece
 	a.addWire(&p, w)
 	least := math.Inf(1)
@@ -132,6 +137,9 @@ func (a *arranger) placeWire(w *wire) {
 			}
 			return bend + 2*max(direct.lo-v, v-direct.hi, 0) + math.Abs(v-wanted)/8
 		})
+		if which == target && other.Lane != own.Lane && w.Label != (Size{}) {
+			cost += strayLabel
+		}
 		if cost < least {
 			least, w.lane, w.v = cost, own.Lane, v
 		}

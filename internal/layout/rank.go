@@ -29,14 +29,33 @@ func (a *arranger) rank() {
 	}
 	start(func(b *box) bool { return b == a.boxes[0] || len(b.ins) == 0 && !b.Apart })
 	last := layer(flow, 1)
-	flow = nil
-	start(func(b *box) bool { return len(b.ins) == 0 })
-	start(func(*box) bool { return true })
-	last = layer(flow, last+2)
+	for _, b := range a.boxes { // each further flow comes after the one before
+		if state[b] == fresh {
+			joined := b.joined(func(other *box) bool { return state[other] == fresh })
+			flow = nil
+			start(func(b *box) bool { return joined[b] && len(b.ins) == 0 })
+			start(func(b *box) bool { return joined[b] })
+			last = layer(flow, last+2)
+		}
+	}
 	a.ranks = make([][]*box, last+2)
 	for _, b := range a.boxes {
 		a.ranks[b.layer] = append(a.ranks[b.layer], b)
 	}
+}
+
+// joined returns the boxes that edges connect with this one, in either direction, by way of those that count.
+func (b *box) joined(counts func(*box) bool) map[*box]bool {
+	joined := map[*box]bool{}
+	for queue := []*box{b}; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; !joined[next] && counts(next) {
+			joined[next] = true
+			for _, w := range slices.Concat(next.ins, next.outs) {
+				queue = append(queue, w.from, w.to)
+			}
+		}
+	}
+	return joined
 }
 
 // layer puts one flow into the odd layers from first on, and returns the last that is in use.

@@ -87,7 +87,7 @@ func (n Node) Owner() string {
 	return name
 }
 
-// Trait is something to know about an activity, or about where a recovery applies.
+// Trait is something to know about an activity, what an end tells, or where a recovery applies.
 type Trait struct {
 	Kind TraitKind
 	Text string

@@ -115,8 +115,13 @@ var kinds = map[model.RouteKind]outline.Kind{
 // follow leads an edge along a route.
 func (s *Shape) follow(e outline.Edge, r *model.Route) {
 	branches := onward(r)
-	if r.Kind == model.All && len(branches) < len(r.Branches) {
-		e = s.tell(e, r)
+	if r.Kind == model.All && len(branches) == 1 && ends(branches[0]) { // what it tells is written on its end
+		s.follow(e, branches[0])
+		s.Nodes[len(s.Nodes)-1].Traits = s.told(r)
+		return
+	}
+	for _, told := range s.told(r) {
+		e = outline.Edge{From: s.step(e, r, tellings[told.Kind], told.Text)}
 	}
 	to, exists := s.boxes[r.Name]
 	kind, known := kinds[r.Kind]
@@ -170,25 +175,32 @@ func tells(r *model.Route) bool {
 	return r.Kind == model.Notify || r.Kind == model.Raise || r.Kind == model.Cancel
 }
 
-// tell puts the letters, signals and cancels of an "all" in a row, and returns the edge that leaves the last.
-func (s *Shape) tell(e outline.Edge, r *model.Route) outline.Edge {
+func ends(r *model.Route) bool {
+	return r.Kind == model.End || r.Kind == model.Stop || r.Kind == model.Fail
+}
+
+// tellings gives the node for what a route tells on its way.
+var tellings = map[outline.TraitKind]outline.Kind{
+	outline.Tells: outline.Letter, outline.Raises: outline.Signal, outline.Cancels: outline.Cancel,
+}
+
+// told returns the letters, signals and cancels among the branches of an "all".
+func (s *Shape) told(r *model.Route) (t traits) {
 	var cancelled []string
 	for i := range r.Branches {
-		if !tells(&r.Branches[i]) {
+		if r.Kind != model.All || !tells(&r.Branches[i]) {
 			continue
 		}
 		r.Branches[i].Walk(func(told *model.Route) {
+			t.when(told.Kind == model.Notify, outline.Tells, s.text(told))
+			t.when(told.Kind == model.Raise, outline.Raises, s.text(told))
 			if told.Kind == model.Cancel {
 				cancelled = append(cancelled, told.Name)
-			} else if told.Kind != model.All {
-				e = outline.Edge{From: s.step(e, r, kinds[told.Kind], s.text(told))}
 			}
 		})
 	}
-	if cancelled != nil {
-		e = outline.Edge{From: s.step(e, r, outline.Cancel, s.titles(cancelled))}
-	}
-	return e
+	t.when(cancelled != nil, outline.Cancels, s.titles(cancelled))
+	return t
 }
 
 // titles names activities, leaving out those inside a subflow that is named too.

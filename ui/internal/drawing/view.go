@@ -29,6 +29,7 @@ const (
 const (
 	minus look.Glyph = "M5 12 H19"
 	whole look.Glyph = "M4 9 V4 H9 M15 4 H20 V9 M20 15 V20 H15 M9 20 H4 V15"
+	lanes look.Glyph = "M3.5 5 H20.5 V19 H3.5 Z M9.2 5 V19 M14.8 5 V19"
 	turn  look.Glyph = "M4 6 H14 C17 6 18 7 18 10 V20 M14 16 L18 20 L22 16 M7.5 2.5 L4 6 L7.5 9.5"
 )
 
@@ -39,12 +40,13 @@ var fonts = sync.OnceValue(func() *diagram.Fonts {
 // Pictures is one outline, drawn downwards and across.
 type Pictures struct{ down, across *diagram.Picture }
 
-// Draw may take long, and is safe to call off the main goroutine.
-func Draw(o *outline.Outline) Pictures {
+// Draw returns the work of laying out the outline, which may take long and is for another goroutine.
+func (v *View) Draw() func() Pictures {
+	o, noLanes := v.outline, v.noLanes
 	draw := func(down bool) *diagram.Picture {
-		return diagram.Draw(o, diagram.Options{Down: down, Fonts: fonts(), Translate: translate})
+		return diagram.Draw(o, diagram.Options{Down: down, NoLanes: noLanes, Fonts: fonts(), Translate: translate})
 	}
-	return Pictures{draw(true), draw(false)}
+	return func() Pictures { return Pictures{draw(true), draw(false)} }
 }
 
 func translate(text string) string { return lang.L(text) }
@@ -58,6 +60,7 @@ type View struct {
 
 	sheet   *Sheet
 	outline *outline.Outline
+	noLanes bool
 	redraw  func()
 	about   *kit.Slot
 }
@@ -80,10 +83,15 @@ func New(redraw func(), save func(below kit.Object)) *View {
 		tool(minus, lang.L("Zoom out"), func() { v.sheet.zoomBy(1 / zoomStep) }),
 		tool(look.Plus, lang.L("Zoom in"), func() { v.sheet.zoomBy(zoomStep) }),
 		tool(whole, lang.L("Show the whole diagram"), v.sheet.showWhole),
-		tool(turn, lang.L("Turn the diagram"), v.sheet.turn), saver)
+		tool(turn, lang.L("Turn the diagram"), v.sheet.turn), tool(lanes, lang.L("Show or hide the lanes"), v.switchLanes), saver)
 	v.Box = kit.Pad(1, 1, kit.NewPanel(look.Surface, look.Rule, 0), kit.Column(0, kit.Grow(v.sheet), kit.Rule(), kit.Inset(2, 4, 2, 10, bar)))
 	v.describe("")
 	return v
+}
+
+func (v *View) switchLanes() {
+	v.noLanes, v.sheet.zoomed, v.sheet.moved = !v.noLanes, false, false
+	v.Set(v.outline)
 }
 
 func (v *View) describe(about string) {
@@ -104,7 +112,7 @@ func (v *View) Set(o *outline.Outline) {
 // Outline returns what was set last, or nil.
 func (v *View) Outline() *outline.Outline { return v.outline }
 
-// Show takes what [Draw] has made of the outline.
+// Show takes what [View.Draw] has made of the outline.
 func (v *View) Show(p Pictures) {
 	v.sheet.show(p)
 	v.describe(v.sheet.current().About)
@@ -131,10 +139,10 @@ func (v *View) InPage(highest float32, scroll func(*fyne.ScrollEvent)) {
 	v.sheet.highest, v.sheet.page = highest, scroll
 }
 
-// Export draws the outline for a file: the way round that it is shown, and in the fonts of every export.
+// Export draws the outline for a file: as it is shown, but in the fonts of every export.
 func (v *View) Export() func() *diagram.Picture {
-	o, down := v.outline, v.sheet.down
-	return func() *diagram.Picture { return diagram.Draw(o, diagram.Options{Down: down, Translate: translate}) }
+	o, options := v.outline, diagram.Options{Down: v.sheet.down, NoLanes: v.noLanes, Translate: translate}
+	return func() *diagram.Picture { return diagram.Draw(o, options) }
 }
 
 // focus returns what should be in view at first: the selection, or else what is late, or else where the document is.

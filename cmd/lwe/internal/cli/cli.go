@@ -106,18 +106,22 @@ func (a *app) atHome(do action) runE {
 		if a.practising {
 			return do(ctx, args)
 		}
-		home, err := a.homeFolder()
-		if err != nil {
-			return err
-		}
-		if _, err := os.Stat(home); errors.Is(err, fs.ErrNotExist) {
-			return fmt.Errorf("nobody has logged in on the home %s; set it up with: lwe login ADDRESS", home)
-		}
-		if err := a.open(); err != nil {
+		if err := a.openExisting(); err != nil {
 			return err
 		}
 		return do(ctx, args)
 	})
+}
+
+func (a *app) openExisting() error {
+	home, err := a.homeFolder()
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(home); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("nobody has logged in on the home %s; set it up with: lwe login ADDRESS", home)
+	}
+	return a.open()
 }
 
 func (a *app) homeFolder() (string, error) {

@@ -84,16 +84,21 @@ func (a *app) printVerification(file string, found lwe.Verification) {
 }
 
 func (a *app) save() *cobra.Command {
-	return &cobra.Command{
+	var number int
+	var command *cobra.Command
+	command = &cobra.Command{
 		Use:   "save THREAD NAME [FILE]",
 		Short: "Save a copy of one of a thread's files",
 		Long: `Saves the latest version that you hold of a thread's file; lwe status lists the
 names. FILE may be a folder, or - for standard output, and is the file's own
 name by default. No file is overwritten.`,
-		Example: "  lwe save 7QX2 order.txt\n  lwe save 7QX2 order.txt ~/Documents\n  lwe save 7QX2 order.txt - | less",
+		Example: "  lwe save 7QX2 order.txt\n  lwe save 7QX2 order.txt ~/Documents\n  lwe save 7QX2 order.txt - --version 1 | less",
 		Args:    asInUse,
 		RunE: a.atHome(func(_ context.Context, args []string) error {
 			write := func(to io.Writer) error { return a.engine.SaveFile(args[0], args[1], to) }
+			if command.Flags().Changed("version") {
+				write = func(to io.Writer) error { return a.saveRevision(args[0], args[1], number, to) }
+			}
 			file := destination(args[1], args[2:])
 			switch {
 			case file == "-" && a.json:
@@ -108,6 +113,8 @@ name by default. No file is overwritten.`,
 			return nil
 		}),
 	}
+	command.Flags().IntVar(&number, "version", 0, "an earlier version, by its `NUMBER` in lwe versions")
+	return command
 }
 
 func destination(name string, given []string) string {
