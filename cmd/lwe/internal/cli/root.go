@@ -42,7 +42,8 @@ will do, in either case.`,
 	}
 	group("Getting started", a.demo(), a.login(), a.logout(), a.accounts(), a.doctor())
 	group("Tasks", a.todo(), a.showTask(), a.start(), a.done(), a.ask(), a.claim(), a.release(), a.takeBack())
-	group("Threads", a.quickSend(), a.newThread(), a.threads(), a.status(), a.signal(), a.versions(), a.save(), a.export(), a.verify())
+	group("Threads", a.quickSend(), a.newThread(), a.status(), a.signal(), a.versions(), a.save(), a.export(), a.verify())
+	group("Overview", a.threads(), a.search(), a.times(), a.deadlines())
 	group("When things change", a.delegate(), a.sendBack(), a.recall(), a.reportFailure(), a.conflicts(), a.cover(), a.handOver())
 	group("The owner's controls", a.nudge(), a.reassign(), a.pause(), a.resume(), a.cancel(), a.reopen(), a.replace(), a.amend())
 	group("Mail", a.sync(), a.agent(), a.web(), a.notices(), a.resend(), a.openFile())

@@ -83,7 +83,11 @@ func (a *app) showTask() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.show(page, func() { a.printPage(page) })
+			effort, _ := a.engine.Effort(page.ID) // it fails only if the task has gone meanwhile
+			a.show(estimated{page, effort}, func() {
+				a.printPage(page)
+				a.printEffort(effort)
+			})
 			return nil
 		}),
 	}

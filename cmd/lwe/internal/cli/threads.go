@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.org/lwe/cmd/lwe/internal/screen"
 	"example.org/lwe/lwe"
 )
 
@@ -61,35 +60,6 @@ func (a *app) printNew(thread lwe.Thread) {
 			a.out.Line("%q goes to %s.", titled(open.Title, open.Item), open.Holder)
 		}
 	}
-}
-
-func (a *app) threads() *cobra.Command {
-	return &cobra.Command{
-		Use:     "threads",
-		Short:   "List the threads that you have a part in",
-		Example: "  lwe threads",
-		Args:    asInUse,
-		RunE: a.atHome(func(context.Context, []string) error {
-			threads, err := a.engine.Threads()
-			if err != nil {
-				return err
-			}
-			a.show(threads, func() { a.printThreads(threads) })
-			return nil
-		}),
-	}
-}
-
-func (a *app) printThreads(threads []lwe.Thread) {
-	if len(threads) == 0 {
-		a.out.Line("No threads yet. To start one: lwe new PATH")
-	}
-	table := screen.Table{Header: []string{"THREAD", "TITLE", "STATE", "WITH", "MAIL", "UPDATED"}}
-	for _, thread := range threads {
-		table.Row(thread.ID, screen.Short(thread.Title, titleWidth), titled(string(thread.State), thread.Result),
-			holders(thread.Open), string(thread.Delivery), when(thread.Updated))
-	}
-	a.out.Table(&table)
 }
 
 func holders(open []lwe.OpenTask) string {
