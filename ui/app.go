@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"example.org/lwe/lwe"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
+	"example.org/lwe/ui/internal/translation"
 	"example.org/lwe/ui/web"
 )
 
@@ -29,14 +31,26 @@ type Options struct {
 	Theme string
 	// File is a .lwe or .eml file to open.
 	File string
+	// Language is a tag such as "de", "pseudo", or "" for what the person chose in the settings.
+	Language string
+	// Desktop gives the app a tray and notifications. It may be nil.
+	Desktop Desktop
+	// Program is what the system is to run at login. Without one, the settings do not offer that.
+	Program string
 }
 
 // App is the window, and the work that goes on behind it.
 type App struct {
-	fyne   fyne.App
-	window fyne.Window
-	people []Person
-	theme  string
+	fyne            fyne.App
+	window          fyne.Window
+	people          []Person
+	theme, language string
+
+	desktop Desktop
+	program string
+	tray    tray
+	// hidden says that the window is in the tray, and inFront that it has the keyboard.
+	hidden, inFront bool
 
 	ctx  context.Context
 	stop context.CancelFunc
@@ -59,7 +73,8 @@ type App struct {
 
 const themeKey = "theme"
 
-// New makes the window, and starts to exchange everyone's mail. The caller runs the Fyne app, and then calls Close.
+// New makes the window, and starts to exchange everyone's mail. The caller calls Start, runs the Fyne app, and then
+// calls Close.
 func New(app fyne.App, options Options) *App {
 	a := &App{fyne: app, people: options.People, theme: options.Theme, screen: kit.NewSlot()}
 	a.ctx, a.stop = context.WithCancel(context.Background())
@@ -69,6 +84,14 @@ func New(app fyne.App, options Options) *App {
 		a.theme = app.Preferences().String(themeKey)
 	}
 	app.Settings().SetTheme(look.Theme(a.theme))
+	a.language = cmp.Or(options.Language, app.Preferences().String(languageKey))
+	words, untranslated := a.loadLanguage(a.language)
+	translation.Use(words)
+	if a.desktop, a.program = options.Desktop, options.Program; a.desktop == nil {
+		a.desktop = bare{}
+	}
+	app.Lifecycle().SetOnEnteredForeground(func() { a.inFront = true })
+	app.Lifecycle().SetOnExitedForeground(func() { a.inFront = false })
 	if options.File != "" {
 		a.waiting = []string{options.File}
 	}
@@ -78,18 +101,20 @@ func New(app fyne.App, options Options) *App {
 	a.window.SetContent(kit.Screen(fyne.NewSize(960, 560), a.screen.Box, kit.Column(0, a.workload.bar), a.toast.object))
 	a.window.SetMainMenu(a.menu())
 	a.window.SetOnDropped(func(_ fyne.Position, uris []fyne.URI) { a.dropped(localPaths(uris)) })
-	a.canvas().SetOnTypedKey(func(key *fyne.KeyEvent) { kit.Escape(a.canvas(), key) })
+	a.canvas().SetOnTypedKey(a.typedKey)
+	a.window.SetCloseIntercept(a.closeWindow)
 	a.window.Resize(fyne.NewSize(1280, 800))
 	a.window.SetMaster()
 	for _, other := range a.people[1:] {
 		a.run(other.Engine)
 	}
+	a.updateTray()
 	a.enter(a.people[0])
+	if untranslated != nil {
+		a.fail(untranslated)
+	}
 	return a
 }
-
-// Window returns the window, for the caller to show.
-func (a *App) Window() fyne.Window { return a.window }
 
 // Close saves what is being typed, and waits until the engines are idle. It does not close them.
 func (a *App) Close() {
@@ -129,13 +154,19 @@ func (a *App) enter(person Person) {
 			return
 		}
 		a.run(person.Engine)
-		a.desk = newDesk(a, person, accounts)
-		a.screen.Set(a.desk.object)
-		a.desk.show(todoPage)
+		a.showDesk(person, accounts, todoPage)
 		waiting := a.waiting
 		a.waiting = nil
-		a.dropped(waiting)
+		for _, file := range waiting {
+			a.desk.receive(file)
+		}
 	})
+}
+
+func (a *App) showDesk(person Person, accounts []lwe.Account, first pageID) {
+	a.desk = newDesk(a, person, accounts)
+	a.screen.Set(a.desk.object)
+	a.desk.show(first)
 }
 
 // showLogin shows the login page: for an account that exists, to sign in again.
@@ -144,6 +175,9 @@ func (a *App) showLogin(person Person, existing *lwe.Account, mayCancel bool) {
 	a.login = newLogin(a, person, mayCancel)
 	a.screen.Set(a.login.object)
 	a.login.begin(existing)
+	if a.updateTray(); a.hidden {
+		a.raise()
+	}
 }
 
 func (a *App) leave() {

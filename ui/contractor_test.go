@@ -12,7 +12,7 @@ import (
 	"example.org/lwe/ui/internal/kit"
 )
 
-const translation = `
+const contracted = `
 name: Translation
 roles: {author: starter}
 fields: {french: text}
@@ -38,7 +38,7 @@ func newAgency(t *testing.T) lwe.Contractor {
 func TestAnIntermediaryIsSetUpAndATaskIsTakenBackFromIt(t *testing.T) {
 	agency := newAgency(t)
 	ann := newOffice(t).person("ann")
-	ann.begins(loadPath(t, translation))
+	ann.begins(loadPath(t, contracted))
 	ann.does(lwe.Input{})
 	s := ann.opensTask()
 	s.sees("This task is for a contractor", "not set up on this device; add it with: the Settings page\n")
@@ -81,7 +81,7 @@ func TestAContractorsResultOpensInTheFormToBeChecked(t *testing.T) {
 	var clock calendar
 	ann := newOffice(t).person("ann", clock.option())
 	must(ann.AddIntermediary(ctx, agency.At, agency.Password))
-	ann.begins(loadPath(t, translation))
+	ann.begins(loadPath(t, contracted))
 	ann.does(lwe.Input{})
 	s := ann.opensTask()
 	s.sees("It waits for a contractor at agency")
@@ -99,7 +99,7 @@ func TestAContractorsResultOpensInTheFormToBeChecked(t *testing.T) {
 
 func TestAContractorsTaskCanBeDoneWithoutOne(t *testing.T) {
 	ann := newOffice(t).person("ann")
-	thread := ann.begins(loadPath(t, translation))
+	thread := ann.begins(loadPath(t, contracted))
 	ann.does(lwe.Input{})
 	s := ann.opensTask()
 	s.presses("Do it myself")

@@ -73,13 +73,14 @@ type desk struct {
 	object kit.Object
 
 	overview
-	surveyed bool
-	reload   func()
-	sidebar  *sidebar
-	status   *kit.Slot
-	body     *kit.Slot
-	current  pageID
-	pages    map[pageID]page
+	announcer announcer
+	surveyed  bool
+	reload    func()
+	sidebar   *sidebar
+	status    *kit.Slot
+	body      *kit.Slot
+	current   pageID
+	pages     map[pageID]page
 
 	todo      *todo
 	threads   *threads
@@ -157,6 +158,8 @@ func (d *desk) update(o overview, err error) {
 		d.overview, d.surveyed = o, true
 		d.sidebar.update()
 		d.page().refresh()
+		d.app.updateTray()
+		d.announce()
 	}
 	d.showStatus(err)
 }
@@ -215,6 +218,9 @@ func (d *desk) showStatus(failure error) {
 		tone, state = look.Neutral, lang.L("Connecting…")
 	default:
 		state = joined(state, fmt.Sprintf(lang.L("last sync %s"), brief(c.LastSync, d.engine.Now())))
+	}
+	if c.Busy && !c.LastSync.IsZero() {
+		state = joined(state, lang.L("syncing…"))
 	}
 	if c.Queued > 0 {
 		state = joined(state, fmt.Sprintf(lang.L("mail queued: %d"), c.Queued))

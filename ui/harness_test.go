@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -117,16 +118,18 @@ type loop struct {
 	fyne.App
 	posted chan func()
 	opened chan string
+	quit   atomic.Bool
 }
 
 type loopDriver struct {
 	fyne.Driver
-	posted chan func()
+	loop *loop
 }
 
-func (l *loop) Driver() fyne.Driver                   { return loopDriver{l.App.Driver(), l.posted} }
+func (l *loop) Driver() fyne.Driver                   { return loopDriver{l.App.Driver(), l} }
 func (l *loop) OpenURL(u *url.URL) error              { l.opened <- u.String(); return nil }
-func (d loopDriver) DoFromGoroutine(f func(), _ bool) { d.posted <- f }
+func (d loopDriver) DoFromGoroutine(f func(), _ bool) { d.loop.posted <- f }
+func (d loopDriver) Quit()                            { d.loop.quit.Store(true) }
 
 // screen is a window, and someone in front of it.
 type screen struct {
@@ -135,14 +138,16 @@ type screen struct {
 	loop *loop
 }
 
-func (c colleague) opensWindow(others ...colleague) *screen {
+func (c colleague) opensWindow(others ...colleague) *screen { return c.opensWith(Options{}, others...) }
+
+func (c colleague) opensWith(options Options, others ...colleague) *screen {
 	l := &loop{App: test.NewApp(), posted: make(chan func(), 4096), opened: make(chan string, 16)}
 	fyne.SetCurrentApp(l)
-	var people []Person
+	options.Theme = "light"
 	for _, p := range append([]colleague{c}, others...) {
-		people = append(people, Person{Name: p.address, Address: p.address, Engine: p.Engine})
+		options.People = append(options.People, Person{Name: p.address, Address: p.address, Engine: p.Engine})
 	}
-	s := &screen{App: New(l, Options{People: people, Theme: "light"}), t: c.t, loop: l}
+	s := &screen{App: New(l, options), t: c.t, loop: l}
 	c.t.Cleanup(s.Close)
 	return s
 }

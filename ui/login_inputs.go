@@ -51,7 +51,7 @@ func newAccountInputs(a *App) *accountInputs {
 	}
 	changed := func(int) { in.showSecret() }
 	in.method = kit.NewSwitch(byPassword, changed, lang.L("Password"), lang.L("In the browser"), lang.L("With a code"))
-	in.provider = kit.NewSwitch(0, changed, "Google", "Microsoft", lang.L("Other"))
+	in.provider = kit.NewSwitch(0, changed, lang.L("Google"), lang.L("Microsoft"), lang.L("Other"))
 	return in
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2/lang"
@@ -29,14 +28,12 @@ func newSettings(d *desk) *settings {
 	s.staff, s.intermediaries = kit.NewSlot(), kit.NewSlot()
 	s.intakes = kit.NewSlot()
 	s.name, s.doctor = lang.L("Settings"), button(lang.L("Run Doctor"), s.runDoctor)
-	modes := []string{"", "light", "dark"}
-	themes := kit.NewSwitch(max(slices.Index(modes, d.app.theme), 0), func(i int) { d.app.setTheme(modes[i]) },
-		lang.L("System"), lang.L("Light"), lang.L("Dark"))
+	desktop, reloadDesktop := s.desktopSection()
 	rescan := button(lang.L("Rescan"), func() { d.do(lang.L("The mailbox is being read again"), s.rescan) })
 	browsers := newWebSettings(d)
 	services, reloads := s.servicesSection()
 	absence, reloadCover := s.absenceSection()
-	s.object = sheet(kit.Para(s.name, kit.Title), s.accounts.Box, absence,
+	s.object = sheet(kit.Para(s.name, kit.Title), s.accounts.Box, desktop, absence,
 		kit.Section(lang.L("Your key"), nil,
 			setting(lang.L("Back up"), lang.L("With a backup and your mailbox, a new computer gets everything back."),
 				button(lang.L("Back up…"), s.backUp)),
@@ -46,16 +43,15 @@ func newSettings(d *desk) *settings {
 				button(lang.L("Change…"), s.changeKey))),
 		kit.Section(lang.L("Your face"), nil, setting(lang.L("Faces and protected files"),
 			lang.L("Register your face, share it, and protect or open single files."), button(lang.L("Manage"), func() { d.show(facesPage) }))),
-		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box, s.intakes.Box),
+		kit.Section(lang.L("Who does the work"), nil, s.staff.Box, s.intermediaries.Box, s.intakes.Box, s.device.Box),
 		browsers.object,
-		kit.Section(lang.L("This computer"), nil, s.device.Box, setting(lang.L("Theme"), "", themes)),
 		services,
 		kit.Section(lang.L("If something is wrong"), nil,
 			setting(lang.L("Doctor"), lang.L("Tests your accounts, your key and this computer."), s.doctor),
 			s.checks.Box,
 			setting(lang.L("Read the mailbox again"), lang.L("Looks for packages that may have been missed."), rescan)))
 	s.reloads = []func(){
-		browsers.reload, reloadCover,
+		browsers.reload, reloadCover, reloadDesktop,
 		reloader(d.ctx, d.app, always(d.engine.AutomaticHere), s.showDevice),
 		reloader(d.ctx, d.app, always(d.engine.Staff), s.showStaff),
 		reloader(d.ctx, d.app, always(d.engine.Intermediaries), s.showIntermediaries),

@@ -9,19 +9,24 @@ import (
 	"strings"
 )
 
-const usage = `Usage: lwe-desktop [--home DIR] [--demo] [--theme light|dark] [FILE.lwe|FILE.eml]
+const usage = `Usage: lwe-desktop [--home DIR] [--demo] [--hidden] [--theme light|dark] [--language TAG] [FILE.lwe|FILE.eml]
 
-  --home DIR     where your data is kept (default: LWE_HOME, or your data folder)
-  --demo         try LWE in a small firm whose mail stays inside this program
-  --theme MODE   light or dark, for this run
-  FILE           a package or a saved mail to open
+  --home DIR       where your data is kept (default: LWE_HOME, or your data folder)
+  --demo           try LWE in a small firm whose mail stays inside this program
+  --hidden         start in the tray, if there is one
+  --theme MODE     light or dark, for this run
+  --language TAG   such as de, or pseudo to try the app's strings, for this run
+  --version        print the version
+  FILE             a package or a saved mail to open
+
+If LWE already runs on the home, that one comes to the front and opens the file.
 `
 
 var errHelp = flag.ErrHelp
 
 type arguments struct {
-	home, theme, file string
-	demo              bool
+	home, theme, language, file string
+	demo, hidden, version       bool
 }
 
 func parseArguments(words []string) (args arguments, err error) {
@@ -30,6 +35,9 @@ func parseArguments(words []string) (args arguments, err error) {
 	flags.StringVar(&args.home, "home", "", "")
 	flags.StringVar(&args.theme, "theme", "", "")
 	flags.BoolVar(&args.demo, "demo", false, "")
+	flags.StringVar(&args.language, "language", "", "")
+	flags.BoolVar(&args.hidden, "hidden", false, "")
+	flags.BoolVar(&args.version, "version", false, "")
 	var files []string
 	for ; ; words = flags.Args()[1:] { // Options may also follow the file.
 		if err := flags.Parse(words); err != nil {

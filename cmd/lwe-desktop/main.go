@@ -7,14 +7,20 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 
+	"example.org/lwe/cmd/lwe-desktop/internal/instance"
 	"example.org/lwe/examples/demo"
+	"example.org/lwe/internal/release"
 	"example.org/lwe/lwe"
 	"example.org/lwe/ui"
 )
+
+const appID = "org.example.lwe"
 
 //go:embed Icon.png
 var icon []byte
@@ -29,6 +35,9 @@ func main() {
 	case err != nil:
 		fmt.Fprintf(os.Stderr, "lwe-desktop: %v\n\n%s", err, usage)
 		os.Exit(2)
+	case args.version:
+		fmt.Println("lwe-desktop version", release.Version())
+		return
 	}
 	if err := run(args); err != nil {
 		fmt.Fprintln(os.Stderr, "lwe-desktop:", err)
@@ -44,15 +53,53 @@ func run(args arguments) error {
 	if err != nil {
 		return err
 	}
+	return errors.Join(show(args, people), closeHomes())
+}
+
+// show runs the window until the person quits, unless the home has one already.
+func show(args arguments, people []ui.Person) error {
+	options := ui.Options{People: people, Theme: args.theme, Language: args.language, File: args.file}
+	only, err := claim(args, people[0].Engine.Home())
+	if only == nil {
+		return err
+	}
+	defer only.Close()
+	if !args.demo {
+		options.Program, _ = os.Executable() // Without it, the settings offer no start at login.
+	}
 	// A plain `go build` does not embed FyneApp.toml, so what the program needs of it is repeated here.
 	app.SetMetadata(fyne.AppMetadata{
-		ID: "org.example.lwe", Name: "LWE", Icon: fyne.NewStaticResource("Icon.png", icon),
+		ID: appID, Name: "LWE", Version: release.Version(), Icon: fyne.NewStaticResource("Icon.png", icon),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
-	desktop := ui.New(app.New(), ui.Options{People: people, Theme: args.theme, File: args.file})
-	desktop.Window().ShowAndRun()
-	desktop.Close()
-	return closeHomes()
+	toolkit := app.New()
+	options.Desktop = &system{session: newSession(toolkit), app: toolkit}
+	window := ui.New(toolkit, options)
+	defer window.Close()
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	go only.Serve(ctx, func(r instance.Request) { window.Open(r.File) })
+	window.Start(args.hidden && args.file == "")
+	toolkit.Run()
+	return nil
+}
+
+// claim returns nil if another process has the home's window.
+func claim(args arguments, home string) (only *instance.Instance, err error) {
+	request := &instance.Request{}
+	if args.file != "" {
+		if request.File, err = filepath.Abs(args.file); err != nil {
+			return nil, err
+		}
+	} else if args.hidden {
+		request = nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 30*time.Second)
+	defer cancel()
+	if only, err = instance.Claim(ctx, home, request); only == nil && err == nil {
+		fmt.Println("LWE is already running on", home)
+	}
+	return only, err
 }
 
 func openHomes(args arguments) (people []ui.Person, closeHomes func() error, err error) {

@@ -160,7 +160,7 @@ func (b *Button) Tapped(*fyne.PointEvent) {
 func (b *Button) TypedKey(key *fyne.KeyEvent) {
 	struck := b.struck
 	b.struck = false
-	if !Escape(canvasOf(b), key) && struck && (key.Name == fyne.KeySpace || isEnter(key)) {
+	if !WindowKey(canvasOf(b), key) && struck && (key.Name == fyne.KeySpace || isEnter(key)) {
 		b.Tapped(nil)
 	}
 }

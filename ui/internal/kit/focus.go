@@ -91,8 +91,7 @@ func Reveal(o Object) {
 func FocusFirst(root Object) bool {
 	c := canvasOf(root)
 	Settle(c)
-	all := roots(c)
-	if trail(all[len(all)-1], root) == nil {
+	if trail(inFront(c), root) == nil {
 		return false
 	}
 	usable := func(o Object) bool {
@@ -107,8 +106,13 @@ func FocusFirst(root Object) bool {
 	return len(found) > 0
 }
 
-// Escape closes the dialog or pop-up on top if the key is Escape, and reports whether it was.
+// Escape closes the dialog or pop-up on top if the key is Escape, and passes F1 on to the window. It reports whether
+// the key was either.
 func Escape(c fyne.Canvas, key *fyne.KeyEvent) bool {
+	if help := c.OnTypedKey(); key.Name == fyne.KeyF1 && help != nil {
+		help(key)
+		return true
+	}
 	if key.Name != fyne.KeyEscape {
 		return false
 	}

@@ -52,7 +52,7 @@ func (e *Entry) AcceptsTab() bool { return false }
 // TypedKey adds Escape, Enter and Down to the usual keys.
 func (e *Entry) TypedKey(key *fyne.KeyEvent) {
 	switch c := canvasOf(e); {
-	case Escape(c, key):
+	case e.MultiLine && Escape(c, key), !e.MultiLine && WindowKey(c, key):
 	case key.Name == fyne.KeyDown && e.offer != nil:
 		e.offer()
 	case isEnter(key) && !e.MultiLine && e.OnSubmitted == nil:
@@ -112,30 +112,43 @@ func (w *wheel) Scrolled(e *fyne.ScrollEvent) {
 
 // NewChooser returns a drop-down list, whose choice is made with the pointer, Space or the arrow keys.
 func NewChooser(placeholder string, options []string, changed func(string)) *Chooser {
-	c := &Chooser{}
+	c := &Chooser{edge: NewPanel(look.Clear, look.Outline, 7)}
 	c.PlaceHolder, c.Options, c.OnChanged = placeholder, options, changed
 	c.ExtendBaseWidget(c)
 	return c
 }
 
 // Chooser is a drop-down list with an edge, which scrolls into view with the focus.
-type Chooser struct{ widget.Select }
+type Chooser struct {
+	widget.Select
+	edge *Panel
+}
 
-// FocusGained scrolls the list into view.
+// FocusGained draws a ring, and scrolls the list into view.
 func (c *Chooser) FocusGained() {
 	c.Select.FocusGained()
+	c.edge.outline(theme.ColorNamePrimary, 2)
 	Reveal(c)
 }
 
-// TypedKey adds Escape to the usual keys.
+// FocusLost takes the ring away.
+func (c *Chooser) FocusLost() {
+	c.Select.FocusLost()
+	c.edge.outline(look.Outline, 1)
+}
+
+// TypedKey adds Enter and the window's keys to the usual ones.
 func (c *Chooser) TypedKey(key *fyne.KeyEvent) {
-	if !Escape(canvasOf(c), key) {
+	if isEnter(key) {
+		key = &fyne.KeyEvent{Name: fyne.KeySpace}
+	}
+	if !WindowKey(canvasOf(c), key) {
 		c.Select.TypedKey(key)
 	}
 }
 
 // Outlined returns the list with the same edge as a text box.
-func (c *Chooser) Outlined() Object { return Pad(0, 0, c, NewPanel(look.Clear, look.Outline, 7)) }
+func (c *Chooser) Outlined() Object { return Pad(0, 0, c, c.edge) }
 
 // Switch is a choice between a few options that are all in view. The arrow keys move it.
 type Switch struct {
@@ -202,7 +215,7 @@ func (s *Switch) CreateRenderer() fyne.WidgetRenderer {
 // TypedKey moves the switch with the arrow keys and Space.
 func (s *Switch) TypedKey(key *fyne.KeyEvent) {
 	switch {
-	case Escape(canvasOf(s), key):
+	case WindowKey(canvasOf(s), key):
 	case key.Name == fyne.KeyLeft:
 		s.pick(max(s.chosen-1, 0))
 	case key.Name == fyne.KeyRight:

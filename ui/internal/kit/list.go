@@ -2,6 +2,7 @@ package kit
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"example.org/lwe/ui/internal/look"
@@ -24,6 +25,7 @@ const rowHeight, noteLines = 84, 2
 type List struct {
 	widget.List
 	current int
+	focused bool
 	item    func(int) Item
 	// tall holds the lines that have room for a note.
 	tall map[int]bool
@@ -34,16 +36,18 @@ func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
 	l := &List{current: -1, item: item, tall: map[int]bool{}}
 	l.Length, l.HideSeparators = length, true
 	l.CreateItem = func() Object {
-		r := &listRow{slot: NewSlot()}
+		r := &listRow{slot: NewSlot(), ring: NewPanel(look.Clear, look.Clear, 8)}
 		r.ExtendBaseWidget(r)
 		return r
 	}
 	l.UpdateItem = func(i widget.ListItemID, o Object) {
 		shown := item(i)
 		o.(*listRow).slot.Show(shown, shown.object)
+		o.(*listRow).ring.outline(l.ring(i))
 	}
 	l.OnSelected = func(i widget.ListItemID) {
 		l.current = i
+		l.Refresh()
 		chosen(i)
 		Settle(canvasOf(l))
 	}
@@ -86,19 +90,38 @@ func (l *List) TypedKey(key *fyne.KeyEvent) {
 		l.Select(max(0, min(l.current+step, l.Length()-1)))
 	} else if isEnter(key) {
 		canvasOf(l).FocusNext()
+	} else {
+		Escape(canvasOf(l), key)
 	}
 }
 
-// FocusGained shows no cursor beside the selection.
-func (l *List) FocusGained() {}
+// FocusGained draws a ring, in place of Fyne's cursor beside the selection.
+func (l *List) FocusGained() { l.focused = true; l.Refresh() }
+
+// FocusLost takes the ring away.
+func (l *List) FocusLost() { l.focused = false; l.Refresh() }
+
+// ring shows that the list has the keyboard: round the selection, or thinly round the line that Down would select.
+func (l *List) ring(line int) (fyne.ThemeColorName, float32) {
+	switch {
+	case !l.focused || line != max(l.current, 0):
+		return look.Clear, 1
+	case l.current < 0:
+		return theme.ColorNamePrimary, 1
+	}
+	return theme.ColorNamePrimary, 2
+}
 
 type listRow struct {
 	widget.BaseWidget
 	slot *Slot
+	ring *Panel
 }
 
-func (r *listRow) MinSize() fyne.Size                  { return fyne.NewSize(120, rowHeight) }
-func (r *listRow) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(r.slot.Box) }
+func (r *listRow) MinSize() fyne.Size { return fyne.NewSize(120, rowHeight) }
+func (r *listRow) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(Pad(0, 0, r.slot.Box, r.ring))
+}
 
 func (i Item) object() Object {
 	picture := Badge(i.Glyph, look.Neutral, 34)

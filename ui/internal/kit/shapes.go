@@ -61,6 +61,13 @@ func Rule() *Panel {
 	return p
 }
 
+func (p *Panel) outline(edge fyne.ThemeColorName, thickness float32) {
+	if edge != p.edge || thickness != p.thickness {
+		p.edge, p.thickness = edge, thickness
+		p.Refresh()
+	}
+}
+
 // MinSize is the size that the panel was given.
 func (p *Panel) MinSize() fyne.Size { return p.least }
 
@@ -115,7 +122,7 @@ func Avatar(address string, side float32) Object {
 
 func initials(address string) string {
 	local, _, _ := strings.Cut(strings.TrimPrefix(address, "@"), "@")
-	words := strings.FieldsFunc(local, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(local, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
 	if len(words) == 0 {
 		return "?"
 	}

@@ -2,6 +2,7 @@ package kit
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -43,7 +44,7 @@ func (s Style) Centred() Style { s.Align = fyne.TextAlignCenter; return s }
 func (s Style) font() fyne.TextStyle { return fyne.TextStyle{Bold: s.Bold, Monospace: s.Mono} }
 
 func (s Style) measure(text string) float32 {
-	return float32(math.Ceil(float64(fyne.MeasureText(text, s.Size, s.font()).Width)))
+	return float32(math.Ceil(float64(fyne.MeasureText(drawable(text, false), s.Size, s.font()).Width)))
 }
 
 func (s Style) lineHeight() float32 { return whole(s.Size * 1.45) }
@@ -130,7 +131,7 @@ func (t *Text) lines(width float32) []string {
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case unicode.IsControl(r):
+		case unicode.IsControl(r) || r == '\u2028' || r == '\u2029':
 			return ' '
 		case r == '\u202d' || r == '\u202e':
 			return -1
@@ -156,7 +157,16 @@ func (s Style) shorten(text string, width float32) string {
 	if len(runes) <= longestLine && s.measure(text) <= width {
 		return text
 	}
-	return strings.TrimRight(string(runes[:s.fitting(runes, width-s.measure("…"))]), " ") + "…"
+	return strings.TrimRight(string(runes[:wholeLetters(runes, s.fitting(runes, width-s.measure("…")))]), " ") + "…"
+}
+
+// Clipped returns text as one line of so many characters at most, for what the system shows and not the window.
+func Clipped(text string, most int) string {
+	runes := []rune(printable(text))
+	if len(runes) <= most {
+		return string(runes)
+	}
+	return string(runes[:wholeLetters(runes, most-1)]) + "…"
 }
 
 func (s Style) wrap(paragraph string, width float32) []string {
@@ -172,6 +182,10 @@ func (s Style) wrap(paragraph string, width float32) []string {
 				end, next = i, i+1
 				break
 			}
+		}
+		if slices.ContainsFunc(runes[:n+1], foreign) {
+			next = lastBreak(runes, n)
+			end = len([]rune(strings.TrimRight(string(runes[:next]), " ")))
 		}
 		if lines, runes = append(lines, string(runes[:end])), runes[next:]; len(runes) == 0 {
 			return lines
@@ -213,18 +227,20 @@ func (r *textRenderer) Layout(size fyne.Size) {
 		lines = r.text.lines(size.Width)
 	}
 	style := r.text.style
-	ink := theme.Color(style.Ink)
+	ink, fromRight := theme.Color(style.Ink), readsBackward(r.text.text)
 	for len(r.lines) < len(lines) {
 		r.lines = append(r.lines, &canvas.Text{})
 	}
 	r.lines = r.lines[:len(lines)]
 	for i, o := range r.lines {
 		line := o.(*canvas.Text)
-		line.Text, line.Color, line.TextSize, line.TextStyle = lines[i], ink, style.Size, style.font()
+		line.Text, line.Color, line.TextSize, line.TextStyle = drawable(lines[i], fromRight), ink, style.Size, style.font()
 		own := line.MinSize()
 		at := fyne.NewPos(0, float32(i)*style.lineHeight()+whole((style.lineHeight()-own.Height)/2))
 		if style.Align == fyne.TextAlignCenter {
 			at.X = whole((size.Width - own.Width) / 2)
+		} else if fromRight && len(lines) > 1 && readsBackward(lines[i]) {
+			at.X = whole(size.Width - own.Width)
 		}
 		line.Move(at)
 		line.Resize(own)

@@ -1,0 +1,22 @@
+package main
+
+import (
+	"fyne.io/fyne/v2"
+	tray "fyne.io/fyne/v2/driver/desktop"
+)
+
+// system is the desktop around the window.
+type system struct {
+	*session
+	app   fyne.App
+	place placement
+}
+
+func (s *system) Show(w fyne.Window) { s.place.show(w, s.app.Preferences()) }
+
+func (s *system) SetTray(icon fyne.Resource, menu *fyne.Menu) {
+	if app, ok := s.app.(tray.App); ok && s.mayHaveTray() {
+		app.SetSystemTrayMenu(menu)
+		app.SetSystemTrayIcon(icon)
+	}
+}
