@@ -2,10 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"example.org/lwe/internal/release"
 )
 
 func (a *app) root() *cobra.Command {
@@ -22,7 +23,7 @@ will do, in either case.`,
   lwe sync
   lwe todo
   lwe done K3F9 --outcome approve`,
-		Version:           version(),
+		Version:           release.Version(),
 		Args:              subcommandsOnly,
 		RunE:              func(command *cobra.Command, _ []string) error { return command.Help() },
 		SilenceErrors:     true,
@@ -40,12 +41,12 @@ will do, in either case.`,
 			root.AddCommand(command)
 		}
 	}
-	group("Getting started", a.demo(), a.login(), a.logout(), a.accounts(), a.doctor())
-	group("Tasks", a.todo(), a.showTask(), a.start(), a.done(), a.ask(), a.claim(), a.release(), a.takeBack())
+	group("Getting started", a.demo(), a.login(), a.logout(), a.accounts(), a.doctor(), a.completion(root))
+	group("Tasks", a.todo(), a.showTask(), a.start(), a.done(), a.doneAll(), a.ask(), a.claim(), a.release(), a.takeBack())
 	group("Threads", a.quickSend(), a.newThread(), a.status(), a.signal(), a.versions(), a.save(), a.export(), a.verify())
 	group("Overview", a.threads(), a.search(), a.times(), a.deadlines())
 	group("When things change", a.delegate(), a.sendBack(), a.recall(), a.reportFailure(), a.conflicts(), a.cover(), a.handOver())
-	group("The owner's controls", a.nudge(), a.reassign(), a.pause(), a.resume(), a.cancel(), a.reopen(), a.replace(), a.amend())
+	group("The owner's controls", a.nudge(), a.nudgeAll(), a.reassign(), a.pause(), a.resume(), a.cancel(), a.reopen(), a.replace(), a.amend())
 	group("Mail", a.sync(), a.agent(), a.web(), a.notices(), a.resend(), a.openFile())
 	group("Guests", a.replies(), a.settle(), a.evidence(), a.intake())
 	group("Paths", a.templates(), a.practice(), a.check(), a.graph(), a.library(), a.negotiate())
@@ -53,14 +54,8 @@ will do, in either case.`,
 	group("Services", a.allow(), a.deny(), a.permissions(), a.device(), a.tool(), a.database(), a.service())
 	group("Faces", a.face(), a.protect(), a.unprotect())
 	group("Contractors", a.intermediary(), a.contractor())
+	a.completeIDs(root)
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // help takes the place of cobra's own, which exits with 0 for a command that does not exist.

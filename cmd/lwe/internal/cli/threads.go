@@ -12,17 +12,23 @@ import (
 
 func (a *app) newThread() *cobra.Command {
 	var f inputFlags
+	var many batchFlags
 	var as string
 	command := &cobra.Command{
 		Use:   "new PATH",
 		Short: "Start a thread",
 		Long: `Starts a thread from a path's folder, or from a path in your library by its
 name or id. Its first task is then in its holder's to-do list, which is usually
-yours.`,
+yours.
+
+With --csv it starts a thread for each row of a CSV file or a workbook, and
+completes its first task. The headings name fields and roles. If any row has a
+mistake, none is started.`,
 		Example: `  lwe new ./review --role reviewers=bob@example.org,cy@example.org --attach draft.odt
   lwe new "Purchase request" --role manager=bob@example.org --role director=dana@example.org \
-      --role buyer=eva@example.org --set item=Microscope`,
-		Args: f.checkedWith(asInUse),
+      --role buyer=eva@example.org --set item=Microscope
+  lwe new ./purchase --csv orders.xlsx --role director=dana@example.org --dry-run`,
+		Args: f.checkedWith(cobra.MatchAll(asInUse, many.check)),
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
 			path, err := a.findPath(args[0])
 			if err != nil {
@@ -31,6 +37,9 @@ yours.`,
 			in, err := a.input(&f, path.ReadFields)
 			if err != nil {
 				return err
+			}
+			if many.file != "" {
+				return a.startBatch(ctx, path, as, in, &many)
 			}
 			thread, err := a.engine.New(path, as, in)
 			if err != nil {
@@ -41,6 +50,7 @@ yours.`,
 		}),
 	}
 	f.addTo(command)
+	many.addTo(command)
 	command.Flags().StringVar(&as, "as", "", "start it as this `ADDRESS` of yours (default: the first account)")
 	return command
 }
