@@ -74,6 +74,7 @@ func TestATableAsPeopleSaveItGivesTheSameThreads(t *testing.T) {
 		"a bare total":     head + rows + ",1330.5,,\n",
 		"subtotals":        head + strings.Replace(rows, "Desk", "Subtotal,1250\n"+head+"Desk", 1) + "Grand total:,\"1,330.50\"\n",
 		"a remark below":   head + rows + "\nPrinted on Monday\n",
+		"a line across":    head + "----,----,---,---\n" + rows,
 		"tabs":             strings.ReplaceAll(head+rows, ",", "\t"),
 		"sep":              "sep=|\n" + strings.ReplaceAll(head+rows, ",", "|"),
 		"spare columns":    ",item,amount,needed,manager,gross,order_no,Colour\n0,Café,1250,2026-04-03,bob@example.org,1500,A1,\n1,Desk,80.5,2026-04-30,cy@example.org\n",

@@ -23,7 +23,7 @@ func (b *Batch) dataRows(g grid) []table.Row {
 	var shape shape
 	for i, row := range g.below {
 		switch {
-		case repeatsHeader(row, g.header):
+		case repeatsHeader(row, g.header), isRule(row):
 		case row.Hidden:
 			hidden = append(hidden, row.Number)
 		case shape.isTotal(row, i == len(g.below)-1):
@@ -45,6 +45,11 @@ func (b *Batch) dataRows(g grid) []table.Row {
 
 func repeatsHeader(row, header table.Row) bool {
 	return row.Filled() == header.Filled() && header.Filled() > 1 && slices.EqualFunc(row.Cells, header.Cells, func(a, b table.Cell) bool { return a.Text == b.Text })
+}
+
+// isRule reports whether a row is a mere line across the table.
+func isRule(row table.Row) bool {
+	return !slices.ContainsFunc(row.Cells, func(cell table.Cell) bool { return strings.Trim(cell.Text, "-=_`*–— ") != "" })
 }
 
 // shape is what the rows so far have in common.
