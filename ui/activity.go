@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2/lang"
 
@@ -49,6 +50,7 @@ func newActivity(d *desk, task lwe.Task) *activity {
 		*slot = kit.NewSlot()
 		boxes = append(boxes, (*slot).Box)
 	}
+	boxes = slices.Insert(boxes, 1, d.effortNote(a.ctx, task.ID))
 	a.footer, a.start = kit.NewSlot(), kit.NewButton(kit.Primary, look.Play, lang.L("Start"), func() { a.askPermission(a.begin) })
 	a.more = link(look.Down, lang.L("More"), a.showMore)
 	a.object = withFooter(sheet(boxes...), a.footer.Box)

@@ -137,7 +137,7 @@ func TestEveryTypeOfFieldReachesTheNextPerson(t *testing.T) {
 	s.presses("Send")
 	s.sees("Nothing to do")
 
-	s.presses("My threads")
+	s.opensLatestThread()
 	s.sees("With bob@example.org", "Thanks", "Sent")
 	must(bob.Sync(t.Context()))
 	want := `{"bank":{"holder":"A. Okafor"},"day":"2026-03-03","kind":"meals","lines":[{"cost":21,"price":10.5,` +

@@ -242,7 +242,7 @@ type destination struct {
 func destinations() []destination {
 	return []destination{
 		{todoPage, lang.L("To do"), look.Tray, fyne.Key1},
-		{threadsPage, lang.L("My threads"), look.Threads, fyne.Key2},
+		{threadsPage, lang.L("Overview"), look.Threads, fyne.Key2},
 		{pathsPage, lang.L("Paths"), look.Route, fyne.Key3},
 		{contactsPage, lang.L("Contacts"), look.Person, fyne.Key4},
 		{noticesPage, lang.L("Notices"), look.Bell, fyne.Key5},

@@ -112,7 +112,7 @@ activities:
 
 	must(ann.Sync(t.Context()))
 	s = ann.opensWindow()
-	s.sees("My threads")
+	s.sees("Overview")
 	s.desk.showThread(thread)
 	s.sees("without a face check", "No camera")
 	s.presses("Waive…")

@@ -33,7 +33,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func ok(t *testing.T, err error) {
+func ok(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -86,7 +86,7 @@ func loadPath(t *testing.T, yaml string, files ...string) *lwe.Path {
 	return path
 }
 
-func writeFile(t *testing.T, name, content string) string {
+func writeFile(t testing.TB, name, content string) string {
 	path := filepath.Join(t.TempDir(), name)
 	ok(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
@@ -134,22 +134,26 @@ func (d loopDriver) Quit()                            { d.loop.quit.Store(true) 
 // screen is a window, and someone in front of it.
 type screen struct {
 	*App
-	t    *testing.T
+	t    testing.TB
 	loop *loop
 }
 
 func (c colleague) opensWindow(others ...colleague) *screen { return c.opensWith(Options{}, others...) }
 
 func (c colleague) opensWith(options Options, others ...colleague) *screen {
-	l := &loop{App: test.NewApp(), posted: make(chan func(), 4096), opened: make(chan string, 16)}
-	fyne.SetCurrentApp(l)
-	options.Theme = "light"
 	for _, p := range append([]colleague{c}, others...) {
 		options.People = append(options.People, Person{Name: p.address, Address: p.address, Engine: p.Engine})
 	}
-	s := &screen{App: New(l, options), t: c.t, loop: l}
+	s := showWindow(c.t, options)
 	c.t.Cleanup(s.Close)
 	return s
+}
+
+func showWindow(t testing.TB, options Options) *screen {
+	l := &loop{App: test.NewApp(), posted: make(chan func(), 4096), opened: make(chan string, 16)}
+	fyne.SetCurrentApp(l)
+	options.Theme = "light"
+	return &screen{App: New(l, options), t: t, loop: l}
 }
 
 // opensTask opens the window, and in it the person's first task.

@@ -33,6 +33,7 @@ func (a *App) menu() *fyne.MainMenu {
 		places = append(places, item(place.name, place.key, atDesk(func(d *desk) { d.show(place.id) })))
 	}
 	places = append(places, fyne.NewMenuItemSeparator(),
+		item(lang.L("Search"), fyne.KeyF, atDesk((*desk).search)),
 		item(lang.L("Back to the list"), fyne.KeyL, atDesk(func(d *desk) { d.page().focus() })),
 		item(lang.L("Scroll the page down"), fyne.KeyPageDown, func() { kit.Page(a.canvas(), 1) }),
 		item(lang.L("Scroll the page up"), fyne.KeyPageUp, func() { kit.Page(a.canvas(), -1) }))

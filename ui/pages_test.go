@@ -93,7 +93,7 @@ func TestWorkGoesOnOfflineAndABounceShowsItsRemedy(t *testing.T) {
 
 	ok(t, o.server.Online())
 	s.presses("Sync now")
-	s.presses("My threads")
+	s.opensLatestThread()
 	s.sees("Bounced", "Mail to nobody@example.org did not arrive.", "Send again")
 	s.presses("Notices")
 	s.presses("Dismiss all")
@@ -108,7 +108,7 @@ func TestTheOwnerCancelsAFailedThreadAndItsRecordVerifies(t *testing.T) {
 	bob.does(lwe.Input{Outcome: "object", Comment: "Not on Friday"})
 
 	s := ann.opensWindow()
-	s.presses("My threads")
+	s.opensLatestThread()
 	s.sees("Note: Lunch", "This thread has failed", "Objection", "Not on Friday", "Choose the way on")
 	s.presses("Cancel the thread…")
 	s.keys("Another day")
@@ -213,7 +213,7 @@ func TestAnApprovalOfAnEarlierVersionStandsOutWithTheDifference(t *testing.T) {
 	ann.does(lwe.Input{Fields: map[string]string{"amount": "900"}}, "order.txt", "nine chairs\n")
 
 	s := ann.opensWindow()
-	s.presses("My threads")
+	s.opensLatestThread()
 	s.sees("Approved an earlier version", "100 → 900", "-one chair", "+nine chairs")
 }
 

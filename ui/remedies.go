@@ -63,7 +63,7 @@ func placeOf(verb string) string {
 	case "todo":
 		return lang.L("the To do page")
 	case "threads", "status":
-		return lang.L("the My threads page")
+		return lang.L("the Overview page")
 	case "start", "done", "claim", "release", "ask", "allow", "deny", "show":
 		return lang.L("the task's page")
 	case "take-back":

@@ -75,7 +75,7 @@ func TestNewsThatCameByPhoneIsEnteredAndNamesTheRecipient(t *testing.T) {
 	thread := ann.begins(loadPath(t, tender), "writer", bob.address)
 	ann.does(lwe.Input{})
 	s := ann.opensWindow()
-	s.presses("My threads")
+	s.opensLatestThread()
 	s.sees("Blocked", `Waits for the signal "funded"`, "Funded\nAwaited", "Won\nNothing waits for it now")
 	ok(t, ann.Signal(thread, "funded", lwe.Input{}))
 	s.sees("Funded\nAlready raised or decided")
@@ -135,7 +135,7 @@ activities:
 
 	clock.ahead.Store(int64(4 * day))
 	s = ann.opensWindow()
-	s.presses("My threads")
+	s.opensLatestThread()
 	s.sees("given to cy@example.org by a rule", "Takeover", "With cy@example.org")
 }
 

@@ -54,7 +54,7 @@ func syncs(people ...colleague) {
 func (c colleague) opensThread(id string) *screen {
 	syncs(c)
 	s := c.opensWindow()
-	s.presses("My threads")
+	s.presses("Overview")
 	s.desk.showThread(id)
 	s.sees("Started by")
 	return s

@@ -68,6 +68,7 @@ func newTodo(d *desk) *todo {
 		d.refresh()
 	}, lang.L("Urgency"), lang.L("Arrival"), lang.L("Thread"))
 	t.build(d, lang.L("To do"), nil, kit.Column(10, kit.Flow(0, sorter), t.replies.Box))
+	t.list.Noted = func(i int) bool { return t.items[i].State == lwe.Blocked && t.items[i].Note != "" }
 	return t
 }
 

@@ -140,6 +140,8 @@ func TestRealWindowsTakeAThreadThroughASplitAndAMerger(t *testing.T) {
 	anns.presses("Return")
 	anns.shows("To do - LWE")
 	anns.presses("ctrl+2")
+	anns.shows("Overview (1)")
+	anns.presses("Return")
 	anns.shows("Offer for Acme Ltd (Finished: accepted)")
 
 	status, err := ann.Status(tasks[0].Thread)

@@ -24,16 +24,17 @@ const rowHeight, noteLines = 84, 2
 // List shows any number of items, and makes only those in view. The arrow keys move the selection.
 type List struct {
 	widget.List
+	// Noted tells the lines that have a note, without the cost of making every item.
+	Noted   func(int) bool
 	current int
 	focused bool
-	item    func(int) Item
 	// tall holds the lines that have room for a note.
 	tall map[int]bool
 }
 
 // NewList returns a list. It tells chosen of every change of selection, Choose included.
 func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
-	l := &List{current: -1, item: item, tall: map[int]bool{}}
+	l := &List{current: -1, tall: map[int]bool{}}
 	l.Length, l.HideSeparators = length, true
 	l.CreateItem = func() Object {
 		r := &listRow{slot: NewSlot(), ring: NewPanel(look.Clear, look.Clear, 8)}
@@ -58,7 +59,7 @@ func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
 // Reload shows the items as they now are.
 func (l *List) Reload() {
 	for i := range l.Length() {
-		if noted := l.item(i).Note != ""; noted != l.tall[i] {
+		if noted := l.Noted != nil && l.Noted(i); noted != l.tall[i] {
 			height := float32(rowHeight)
 			if l.tall[i] = noted; noted {
 				height += 4 + noteLines*Small.lineHeight()

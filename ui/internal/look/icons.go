@@ -38,6 +38,7 @@ const (
 	Bin      Glyph = "M4 7 H20 M9 7 V4 H15 V7 M6 7 L7 20 H17 L18 7"
 	Undo     Glyph = "M8 4 L4 8.5 L8 13 M4 8.5 H14 C22 8.5 22 19.5 14 19.5 H9"
 	Sync     Glyph = "M4 10 C6 2.5 16.5 2 20 9 M20 4 V9 H15 M20 14 C18 21.5 7.5 22 4 15 M4 20 V15 H9"
+	Up       Glyph = "M7 14 L12 9 L17 14"
 	Down     Glyph = "M7 10 L12 15 L17 10"
 	Back     Glyph = "M14.5 6 L8.5 12 L14.5 18"
 	Calendar Glyph = "M4 6 H20 V20 H4 Z M4 11 H20 M8 3.5 V7 M16 3.5 V7"
