@@ -51,16 +51,23 @@ func (c *checker) eachSplit(node int, visit func(*model.Route)) {
 	}
 }
 
+func (c *checker) noteOrder() {
+	for node, order := range c.graph.Order[:c.graph.Root] {
+		if order >= 0 {
+			c.backwards = append(c.backwards, node)
+		}
+	}
+	slices.SortFunc(c.backwards, func(a, b int) int { return cmp.Compare(c.graph.Order[b], c.graph.Order[a]) })
+}
+
 // flow finds activities that are never reached, and loops that are never left.
 func (c *checker) flow() {
 	for node, order := range c.graph.Order[:c.graph.Root] {
 		if a := &c.path.Activities[node]; order < 0 {
 			c.errorf(a.Line, "no route from the start leads to %s; add one, or remove the activity", quote(a.Name))
-		} else {
-			c.backwards = append(c.backwards, node)
 		}
 	}
-	slices.SortFunc(c.backwards, func(a, b int) int { return cmp.Compare(c.graph.Order[b], c.graph.Order[a]) })
+	c.noteOrder()
 
 	escapes := c.mark(func(marks []bool, node int) bool {
 		a := &c.path.Activities[node]

@@ -123,3 +123,6 @@ func addMonths(t time.Time, months int) time.Time {
 	last := time.Date(t.Year(), t.Month()+time.Month(months)+1, 0, 0, 0, 0, 0, time.UTC).Day()
 	return t.AddDate(0, months, min(0, last-t.Day()))
 }
+
+// String returns the span as a path writes it.
+func (s Span) String() string { return strconv.Itoa(s.count) + s.unit }
