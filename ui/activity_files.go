@@ -76,8 +76,8 @@ func (a *activity) file(f lwe.File) kit.Object {
 	restore := kit.NewButton(kit.Tool, look.Undo, fmt.Sprintf(lang.L("Restore %s"), f.Name), func() { a.restore(f) })
 	remove := kit.NewButton(kit.Tool, look.Bin, fmt.Sprintf(lang.L("Remove %s"), f.Name), func() { a.remove(f) })
 	line := fileLine(f, kit.Chip(changeStatus(f)),
-		when(there, a.desk.app.previewLink(f.Name, fromDisk(f.Path))),
 		when(there, link("", lang.L("Open"), func() { a.desk.app.openFile(f.Path) })),
+		when(there, a.desk.app.previewLink(f.Name, fromDisk(f.Path))),
 		when(f.Problem != "" || f.Change == "changed" || f.Change == "removed", restore),
 		when(there && f.Editable, remove))
 	return kit.Column(8, line, a.glimpses.of(f), when(len(f.Clash) == 0, kit.Banner(look.Bad, advice(f.Problem))), a.clash(f))
@@ -101,8 +101,8 @@ func (a *activity) clash(f lwe.File) kit.Object {
 			d.do("", func() error { return d.engine.Keep(a.id, f.Name, version.By) })
 		})
 		cards = append(cards, kit.Pad(10, 10, kit.NewPanel(look.Surface, look.Rule, 8), kit.Column(6,
-			kit.Row(6, kit.Avatar(version.By, 22), kit.Line(version.By, kit.Small)), kit.Flow(4,
-				when(version.Path != "", d.app.previewLink(f.Name, fromDisk(version.Path))), open, keep))))
+			kit.Row(6, kit.Avatar(version.By, 22), kit.Line(version.By, kit.Small)), kit.Flow(4, open,
+				when(version.Path != "", d.app.previewLink(f.Name, fromDisk(version.Path))), keep))))
 	}
 	return kit.Banner(look.Warn, clashAdvice(f), kit.Grid(160, 8, cards...))
 }
