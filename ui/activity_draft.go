@@ -45,7 +45,7 @@ func newDraft(a *activity) *draft {
 		Canvas: d.app.canvas(), Now: d.engine.Now, Changed: w.changed, Files: a.fileNames,
 		ChooseFile: func(chosen func(string)) { d.app.chooseFile(chosen) },
 	}, t.Entries, t.Draft.Fields)
-	w.roles = form.NewRoles(t.Roles, t.Draft.Roles, d.addresses, w.changed)
+	w.roles = form.NewRoles(d.cast(t.Roles), t.Draft.Roles, d.addresses, w.changed)
 	w.comment = kit.NewTextArea(lang.L("Anything that the next people should know"))
 	w.comment.Text, w.comment.OnChanged = t.Draft.Comment, func(string) { w.changed() }
 

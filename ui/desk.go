@@ -29,6 +29,9 @@ type page interface {
 	close()
 }
 
+// wholeWindow is a page that leaves no room for the sidebar, and has a way back of its own.
+type wholeWindow interface{ fillsWindow() }
+
 // plain is a page that only shows something; other pages embed it.
 type plain struct {
 	object kit.Object
@@ -61,6 +64,7 @@ const (
 	newThreadPage
 	quickRoutePage
 	facesPage
+	practicePage
 )
 
 // desk is the window of someone who has logged in: the sidebar, a page and the status line.
@@ -79,6 +83,7 @@ type desk struct {
 	sidebar   *sidebar
 	status    *kit.Slot
 	body      *kit.Slot
+	frame     *kit.Slot
 	current   pageID
 	pages     map[pageID]page
 
@@ -86,6 +91,8 @@ type desk struct {
 	threads   *threads
 	contacts  *contacts
 	newThread *newThread
+	// player is set on the desk of someone who is played in a practice.
+	player *playerPage
 }
 
 // overview is what the sidebar, the status line and several pages need.
@@ -110,12 +117,21 @@ func newDesk(a *App, person Person, accounts []lwe.Account) *desk {
 	d.pages[quickRoutePage] = newQuickRoute(d)
 	d.pages[facesPage] = newFaces(d)
 	d.sidebar = newSidebar(d)
-	d.object = kit.Panes(0, kit.Wide(204, d.sidebar.object), kit.Rule(), kit.Grow(kit.Column(0,
-		kit.Grow(d.body.Box), kit.Rule(), kit.Inset(1, 8, 1, 16, kit.Fill(look.Sidebar), d.status.Box))))
+	d.frame = kit.NewSlot()
+	d.object = d.frame.Box
 	d.reload = reloader(d.ctx, a, d.survey, d.update)
 	d.showStatus(nil)
 	a.jobs.Go(d.watch)
 	return d
+}
+
+// framed returns the page with the sidebar and the status line, unless it takes the whole window.
+func (d *desk) framed(whole bool) kit.Object {
+	if whole {
+		return d.body.Box
+	}
+	return kit.Panes(0, kit.Wide(204, d.sidebar.object), kit.Rule(), kit.Grow(kit.Column(0,
+		kit.Grow(d.body.Box), kit.Rule(), kit.Inset(1, 8, 1, 16, kit.Fill(look.Sidebar), d.status.Box))))
 }
 
 // watch refreshes the desk when the engine changes, and now and then because deadlines draw nearer.
@@ -167,8 +183,16 @@ func (d *desk) update(o overview, err error) {
 func (d *desk) page() page { return d.pages[d.current] }
 
 func (d *desk) show(id pageID) {
+	if d.player != nil {
+		return
+	}
+	if practice, leaving := d.page().(*stage); leaving && id != practicePage {
+		practice.close()
+	}
 	d.current = id
 	d.body.Set(d.page().content())
+	_, whole := d.page().(wholeWindow)
+	d.frame.Show(whole, func() kit.Object { return d.framed(whole) })
 	d.sidebar.update()
 	d.page().focus()
 	if d.surveyed {
@@ -179,11 +203,19 @@ func (d *desk) show(id pageID) {
 }
 
 func (d *desk) showTask(id string) {
+	if d.player != nil {
+		d.player.showTask(id)
+		return
+	}
 	d.todo.seek(id)
 	d.show(todoPage)
 }
 
 func (d *desk) showThread(id string) {
+	if d.player != nil {
+		d.player.showThread()
+		return
+	}
 	d.threads.seek(id)
 	d.show(threadsPage)
 }

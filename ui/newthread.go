@@ -2,13 +2,14 @@ package ui
 
 import (
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
-	"example.org/lwe/examples"
 	"example.org/lwe/lwe"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/form"
@@ -23,12 +24,14 @@ type offer struct {
 	name     string
 	source   kit.Status
 	findings []patterns.Finding
+	// template is the folder of a path that is built in.
+	template fs.FS
 }
 
 // newThread is the page on which one chooses a path, and starts a thread from it.
 type newThread struct {
 	browser[offer]
-	// opened holds the paths that were opened from folders, and reads counts them.
+	// opened holds the paths that were opened from folders or the gallery, and reads counts them.
 	opened []offer
 	reads  int
 	reload func()
@@ -37,12 +40,20 @@ type newThread struct {
 func newNewThread(d *desk) *newThread {
 	n := &newThread{}
 	n.key = func(o offer) string { return o.key }
-	n.open = func(o offer) page { return newStarter(d, o) }
+	n.open = func(o offer) page {
+		if o.key == galleryKey {
+			return n.gallery()
+		}
+		return newStarter(d, o)
+	}
 	n.line = func(o offer) kit.Item {
 		item := kit.Item{Glyph: look.Route, Title: o.name, States: []kit.Status{o.source}}
-		if o.path == nil {
+		switch {
+		case o.key == galleryKey:
+			item.Glyph, item.Detail = look.Copy, lang.L("Leave, expenses, contracts and more")
+		case o.path == nil:
 			item.Detail = lang.L("This path has mistakes")
-		} else {
+		default:
 			item.Detail = o.path.Description
 		}
 		return item
@@ -62,32 +73,18 @@ func newNewThread(d *desk) *newThread {
 
 func (n *newThread) refresh() { n.reload() }
 
-// offers returns the library's paths, and then the examples that it does not hold.
+// offers returns the library's paths, and then the gallery of templates.
 func (d *desk) offers() ([]offer, error) {
 	library, err := d.engine.Library()
 	var offers []offer
-	add := func(path *lwe.Path, source kit.Status) {
-		if !slices.ContainsFunc(offers, func(o offer) bool { return o.key == path.ID }) {
-			offers = append(offers, offer{key: path.ID, path: path, name: path.Name, source: source})
+	for _, path := range library {
+		if !path.Offered && !slices.ContainsFunc(offers, func(o offer) bool { return o.key == path.ID }) {
+			offers = append(offers, offer{key: path.ID, path: path, name: path.Name,
+				source: kit.Status{Text: lang.L("In your library"), Tone: look.Good}})
 		}
 	}
-	for _, path := range filter(library, func(p *lwe.Path) bool { return !p.Offered }) {
-		add(path, kit.Status{Text: lang.L("In your library"), Tone: look.Good})
-	}
-	for _, path := range builtIn() {
-		add(path, kit.Status{Text: lang.L("Example"), Tone: look.Neutral})
-	}
-	return offers, err
-}
-
-func builtIn() []*lwe.Path {
-	var paths []*lwe.Path
-	for _, folder := range examples.All() {
-		if path, _ := lwe.LoadPath(folder); path != nil {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+	builtIn := kit.Status{Text: fmt.Sprintf(lang.L("%d built in"), len(templates())), Tone: look.Neutral}
+	return append(offers, offer{key: galleryKey, name: lang.L("Templates"), source: builtIn}), err
 }
 
 // readPath checks the path in a folder, in the background.
@@ -108,15 +105,18 @@ func (d *desk) readPath(folder string, then func(offer)) {
 }
 
 func (n *newThread) openFolder(folder string) {
-	n.desk.readPath(folder, func(o offer) {
-		n.reads++
-		o.key = fmt.Sprintf("%s\x00%d", folder, n.reads)
-		n.opened = append([]offer{o}, filter(n.opened, func(old offer) bool {
-			return !strings.HasPrefix(old.key, folder+"\x00")
-		})...)
-		n.seek(o.key)
-		n.reload()
-	})
+	n.desk.readPath(folder, func(o offer) { n.add(folder, o) })
+}
+
+// add puts an offer at the top of the list, in place of an earlier one from the same place, and chooses it.
+func (n *newThread) add(place string, o offer) {
+	n.reads++
+	o.key = fmt.Sprintf("%s\x00%d", place, n.reads)
+	n.opened = append([]offer{o}, filter(n.opened, func(old offer) bool {
+		return !strings.HasPrefix(old.key, place+"\x00")
+	})...)
+	n.seek(o.key)
+	n.reload()
 }
 
 func findings(all []patterns.Finding) kit.Object {
@@ -138,6 +138,7 @@ type starter struct {
 	attached       []string
 	files, problem *kit.Slot
 	start          *kit.Button
+	people         kit.Object
 }
 
 func newStarter(d *desk, o offer) page {
@@ -155,11 +156,14 @@ func newStarter(d *desk, o offer) page {
 	s.as.Selected = own[0]
 	s.start = kit.NewButton(kit.Primary, look.Play, lang.L("Start the thread"), s.begin)
 	s.name = o.name
-	s.object = withFooter(
-		sheet(heading(o.source.Text, o.name, kit.Prose(o.path.Description, kit.Body)), findings(o.findings),
-			kit.Section(lang.L("Who takes part"), nil, s.roles.Object,
-				when(len(own) > 1, kit.Field(lang.L("Your address"), s.as.Outlined()))),
-			s.files.Box),
+	diagram := d.newDiagram()
+	diagram.Set(o.path.Outline())
+	s.people = kit.Pad(0, 0, kit.Section(lang.L("Who takes part"), nil, s.roles.Object,
+		when(len(own) > 1, kit.Field(lang.L("Your address"), s.as.Outlined()))))
+	body := sheet(heading(o.source.Text, o.name, kit.Prose(o.path.Description, kit.Body), kit.Flow(0, d.tryButtons(o.path, o.template))),
+		findings(o.findings), s.people, s.files.Box, kit.Section(lang.L("How it goes"), nil, diagram.Box))
+	diagram.InPage(520, body.(fyne.Scrollable).Scrolled)
+	s.object = withFooter(body,
 		kit.Column(10, s.problem.Box,
 			kit.Row(16, kit.Para(lang.L("Next comes the first task, with the form to fill in."), kit.Small), s.start)))
 	s.showFiles()
@@ -200,6 +204,13 @@ func (s *starter) drop(paths []string) bool {
 	}
 	s.attach(paths)
 	return true
+}
+
+// edit passes over the links above the inputs.
+func (s *starter) edit() {
+	if !kit.FocusFirst(s.people) {
+		kit.FocusFirst(s.files.Box)
+	}
 }
 
 func (s *starter) proceed() { s.start.Tapped(nil) }

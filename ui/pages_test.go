@@ -29,7 +29,7 @@ func TestANewThreadFromAFolderGoesStraightToItsFirstTask(t *testing.T) {
 	ann := newOffice(t).person("ann")
 	s := ann.opensWindow()
 	s.presses("Start a thread")
-	s.sees("Annual budget", "Purchase request")
+	s.sees("Templates", "Annual budget", "Purchase request")
 
 	s.desk.newThread.openFolder(
 		filepath.Dir(writeFile(t, "path.yaml", strings.Replace(note, "next: read", "next: reed", 1))))

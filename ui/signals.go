@@ -32,7 +32,7 @@ func (v *threadView) signalList(signals []lwe.Signal) kit.Object {
 
 func (v *threadView) raise(s lwe.Signal) {
 	d := v.desk
-	roles := form.NewRoles(s.Roles, nil, d.addresses, func() {})
+	roles := form.NewRoles(d.cast(s.Roles), nil, d.addresses, func() {})
 	comment := kit.NewEntry(lang.L("How the news came, such as “by phone”"))
 	submits(comment, d.app.ask(question{
 		title: fmt.Sprintf(lang.L("Raise the signal “%s”?"), spoken(s.Name)), verb: lang.L("Raise the signal"),

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
+
+	"example.org/lwe/patterns"
 )
 
 const (
@@ -16,6 +19,22 @@ const (
 
 // Now returns the time on everybody's clock, which goes on ticking.
 func (s *Session) Now() time.Time { return time.Now().Add(time.Duration(s.ahead.Load())) }
+
+// Until reads how far the clock is to go: a length of time as a path writes it, or a date.
+func (s *Session) Until(typed string) (time.Time, error) {
+	now := s.Now()
+	if day, err := time.ParseInLocation(time.DateOnly, strings.TrimSpace(typed), time.Local); err == nil {
+		if day.Before(now) {
+			return now, errors.New("that day has begun, and the clock goes only forwards; give a later one, or start over")
+		}
+		return day, nil
+	}
+	until, err := patterns.After(now, typed)
+	if err != nil {
+		return now, fmt.Errorf("%w, or give a date like %s", err, now.AddDate(0, 1, 0).Format(time.DateOnly))
+	}
+	return until, nil
+}
 
 // Wait moves the clock on to a time. It stops at every timer on the way, as if everyone's LWE were running.
 func (s *Session) Wait(ctx context.Context, until time.Time) error {

@@ -42,7 +42,7 @@ func TestAContractGoesPastTheLawyerAndTwoOfThreeSign(t *testing.T) {
 	// An unclear reply waits for the author's word.
 	p.replies("Lawyer", "Fine by me.")
 	author := p.seat("Author")
-	if len(author.Replies) != 1 || p.Turn(p.Find(author.Address)) != 0 {
+	if len(author.Replies) != 1 || p.Seats[p.Turn(p.Find(letter.To))].Name != "Author" {
 		t.Fatalf("the author has %+v", author)
 	}
 	p.must(author.Engine.Settle(author.Replies[0].ID, lwe.Input{Outcome: "clear"}))

@@ -109,7 +109,7 @@ func (p *play) replies(name, text string, files ...string) {
 
 func (p *play) waits(length string) {
 	p.Helper()
-	until, err := patterns.After(p.Now, length)
+	until, err := p.session.Until(length)
 	p.must(err)
 	p.must(p.session.Wait(p.Context(), until))
 	p.look()

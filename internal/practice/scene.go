@@ -97,8 +97,20 @@ func (s Seat) MayAct() bool { return len(s.Replies) > 0 || slices.ContainsFunc(s
 // Workable reports whether a task can be worked on now.
 func Workable(task lwe.Task) bool { return task.State == lwe.Ready || task.State == lwe.Started }
 
+// Name returns the name of the player with that address, or else the address.
+func (c Scene) Name(address string) string {
+	if i := c.Find(address); i >= 0 {
+		return c.Seats[i].Name
+	}
+	return address
+}
+
 // Turn returns the seat to play next: the given one while its player can act or nobody can, or else the first who can.
+// A witness with an unclear reply goes first, though its guest still has the task.
 func (c Scene) Turn(seat int) int {
+	if witness := slices.IndexFunc(c.Seats, func(s Seat) bool { return len(s.Replies) > 0 }); witness >= 0 {
+		return witness
+	}
 	if next := slices.IndexFunc(c.Seats, Seat.MayAct); next >= 0 && !c.Seats[seat].MayAct() {
 		return next
 	}

@@ -6,12 +6,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"example.org/lwe/cmd/lwe/internal/screen"
-	"example.org/lwe/patterns"
 )
 
 // commands returns what can be typed in a practice: its own commands, and those of lwe that concern a thread.
@@ -109,30 +107,15 @@ func (s *stage) reply(lines, files []string) error {
 	return s.session.Reply(letter, strings.Join(lines, "\n"), files...)
 }
 
-func (s *stage) wait(ctx context.Context, words []string) error {
-	until, err := s.until(strings.Join(words, " "))
+func (s *stage) wait(ctx context.Context, words []string) (err error) {
+	until := s.scene.Next
+	if len(words) > 0 {
+		until, err = s.session.Until(strings.Join(words, " "))
+	} else if until.IsZero() {
+		err = errors.New("no deadline or timer lies ahead; say how long, as in: wait 2d")
+	}
 	if err != nil {
 		return err
 	}
 	return s.session.Wait(ctx, until)
-}
-
-func (s *stage) until(typed string) (time.Time, error) {
-	now := s.session.Now()
-	day, noDay := time.ParseInLocation(time.DateOnly, typed, time.Local)
-	switch {
-	case typed == "" && s.scene.Next.IsZero():
-		return now, errors.New("no deadline or timer lies ahead; say how long, as in: wait 2d")
-	case typed == "":
-		return s.scene.Next, nil
-	case noDay == nil && day.Before(now):
-		return now, errors.New("that day has begun, and the clock goes only forwards; give a later one, or restart")
-	case noDay == nil:
-		return day, nil
-	}
-	until, err := patterns.After(now, typed)
-	if err != nil {
-		return now, fmt.Errorf("%w, or give a date like %s", err, now.AddDate(0, 1, 0).Format(time.DateOnly))
-	}
-	return until, nil
 }

@@ -76,12 +76,12 @@ func (s *stage) summarise(out *screen.Screen, now string) {
 	}
 	for _, open := range status.Open {
 		if open.Choice {
-			table.Row(s.nameOf(open.Holder), "Keeps the document", open.Activity, "waiting", deadline(open))
+			table.Row(s.scene.Name(open.Holder), "Keeps the document", open.Activity, "waiting", deadline(open))
 			table.Below(screen.Clean(open.Waits))
 		}
 	}
 	for _, failure := range status.Failures {
-		table.Row(s.nameOf(status.Owner), "Decides how to go on", failure.Name, "see: status")
+		table.Row(s.scene.Name(status.Owner), "Decides how to go on", failure.Name, "see: status")
 	}
 	out.Heading("The thread is " + titled(string(status.State), status.Result) + now)
 	table.Indent = "  "
@@ -94,14 +94,7 @@ func (s *stage) summarise(out *screen.Screen, now string) {
 func (s *stage) mailTable(mails []practice.Mail) *screen.Table {
 	var table screen.Table
 	for _, mail := range mails {
-		table.Row(strconv.Itoa(mail.Number), when(mail.At), s.nameOf(mail.From)+" → "+s.nameOf(mail.To), screen.Short(mail.Subject, 60))
+		table.Row(strconv.Itoa(mail.Number), when(mail.At), s.scene.Name(mail.From)+" → "+s.scene.Name(mail.To), screen.Short(mail.Subject, 60))
 	}
 	return &table
-}
-
-func (s *stage) nameOf(address string) string {
-	if i := s.scene.Find(address); i >= 0 {
-		return s.scene.Seats[i].Name
-	}
-	return address
 }
