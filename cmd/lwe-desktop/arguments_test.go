@@ -9,8 +9,15 @@ import (
 	"example.org/lwe/lwe"
 )
 
+// asApp is the variable that makes this test's program the app, which spares linking that again.
+const asApp = "LWE_TEST_AS_APP"
+
 func TestMain(m *testing.M) {
 	lwe.ServeServices()
+	if os.Getenv(asApp) != "" {
+		main()
+		return
+	}
 	os.Exit(m.Run())
 }
 

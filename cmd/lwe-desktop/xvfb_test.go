@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -58,17 +57,18 @@ func launch(t *testing.T, cmd *exec.Cmd) {
 	})
 }
 
-// desktop is an X server of the test's own, and the program built for it.
+// desktop is an X server of the test's own.
 type desktop struct {
 	t                *testing.T
 	display, program string
+	// env adds to the environment of the app.
+	env []string
 }
 
 func newDesktop(t *testing.T) *desktop {
-	d := &desktop{t: t, program: filepath.Join(t.TempDir(), "lwe-desktop")}
-	if out, err := exec.Command("go", "build", "-o", d.program, ".").CombinedOutput(); err != nil {
-		t.Fatalf("go build: %v\n%s", err, out)
-	}
+	program, err := os.Executable()
+	ok(t, err)
+	d := &desktop{t: t, program: program}
 	read, write, err := os.Pipe()
 	ok(t, err)
 	defer read.Close()
@@ -95,11 +95,16 @@ type window struct {
 	id string
 }
 
+func (d *desktop) command(args ...string) *exec.Cmd {
+	cmd := exec.Command(d.program, args...)
+	// With nothing else in its environment it finds no keyring, and no settings of whoever runs the test.
+	cmd.Env = append([]string{asApp + "=1", d.display, "HOME=" + d.t.TempDir(), "LANG=en_GB.UTF-8"}, d.env...)
+	return cmd
+}
+
 func (d *desktop) open(home string) *window {
 	d.t.Helper()
-	cmd := exec.Command(d.program, "--home", home)
-	// With nothing else in its environment it finds no keyring, and no settings of whoever runs the test.
-	cmd.Env = []string{d.display, "HOME=" + d.t.TempDir(), "LANG=en_GB.UTF-8"}
+	cmd := d.command("--home", home)
 	launch(d.t, cmd)
 	w := &window{desktop: d}
 	eventually(d.t, "a window", func() (string, bool) {

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"image/png"
 	"math"
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -44,9 +45,20 @@ func TrayIcon(logo fyne.Resource, count int, trouble bool) fyne.Resource {
 		disc(icon, centre, radius-2, fill)
 		inscribe(icon, centre, label, ink)
 	}
+	hardenEdges(icon)
 	var file bytes.Buffer
 	_ = png.Encode(&file, icon) // A buffer never fails.
 	return fyne.NewStaticResource(fmt.Sprintf("tray-%d-%t.png", count, trouble), file.Bytes())
+}
+
+// hardenEdges makes each pixel opaque or clear, because on Linux the tray's library garbles the colour of any other.
+func hardenEdges(icon *image.RGBA) {
+	for pixel := range slices.Chunk(icon.Pix, 4) {
+		c := color.NRGBAModel.Convert(color.RGBA{pixel[0], pixel[1], pixel[2], pixel[3]}).(color.NRGBA)
+		if clear(pixel); c.A >= 0x80 {
+			copy(pixel, []uint8{c.R, c.G, c.B, 0xff})
+		}
+	}
 }
 
 func disc(on *image.RGBA, centre, radius float64, fill color.Color) {
