@@ -65,6 +65,8 @@ const (
 	quickRoutePage
 	facesPage
 	practicePage
+	batchPage
+	selectionPage
 )
 
 // desk is the window of someone who has logged in: the sidebar, a page and the status line.

@@ -59,6 +59,7 @@ func (a *App) menu() *fyne.MainMenu {
 		fyne.NewMenu(lang.L("Task"),
 			item(lang.L("Start or finish"), fyne.KeyReturn, a.proceed),
 			item(lang.L("Go to the form"), fyne.KeyE, atDesk(func(d *desk) { d.page().edit() })),
+			item(lang.L("Select several…"), "", atDesk((*desk).selectTasks)),
 			item(lang.L("More…"), fyne.KeyK, atDesk(func(d *desk) { kit.Press(d.body.Box, lang.L("More")) }))),
 		fyne.NewMenu(lang.L("Help"),
 			item(lang.L("Keyboard shortcuts"), fyne.KeySlash, a.showShortcuts),

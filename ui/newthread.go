@@ -160,7 +160,10 @@ func newStarter(d *desk, o offer) page {
 	diagram.Set(o.path.Outline())
 	s.people = kit.Pad(0, 0, kit.Section(lang.L("Who takes part"), nil, s.roles.Object,
 		when(len(own) > 1, kit.Field(lang.L("Your address"), s.as.Outlined()))))
-	body := sheet(heading(o.source.Text, o.name, kit.Prose(o.path.Description, kit.Body), kit.Flow(0, d.tryButtons(o.path, o.template))),
+	body := sheet(heading(o.source.Text, o.name, kit.Prose(o.path.Description, kit.Body),
+		kit.Flow(4, d.tryButtons(o.path, o.template), link(look.Threads, lang.L("Start many from a table…"), func() {
+			d.startMany(o.path, s.as.Selected, lwe.Input{Roles: s.roles.Named(), Attach: slices.Clone(s.attached)})
+		}))),
 		findings(o.findings), s.people, s.files.Box, kit.Section(lang.L("How it goes"), nil, diagram.Box))
 	diagram.InPage(520, body.(fyne.Scrollable).Scrolled)
 	s.object = withFooter(body,

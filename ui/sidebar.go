@@ -96,7 +96,7 @@ func (s *sidebar) switchPerson() {
 func (s *sidebar) update() {
 	d := s.desk
 	for id, tab := range s.tabs {
-		if id == d.current {
+		if id == d.current || id == todoPage && d.current == selectionPage {
 			tab.SetKind(kit.ChosenTab)
 		} else {
 			tab.SetKind(kit.Tab)

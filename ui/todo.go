@@ -17,12 +17,14 @@ type todo struct {
 	// replies leads to the guests' replies that wait, and idle fills the page while no task is chosen.
 	replies, idle *kit.Slot
 	whenIdle      func() kit.Object
+	// selector leads to deciding several tasks at once, if there are several.
+	selector *kit.Slot
 	// startOnSight is the first task of a thread that the person has just started, which needs no second Start.
 	startOnSight string
 }
 
 func newTodo(d *desk) *todo {
-	t := &todo{order: lwe.ByUrgency, replies: kit.NewSlot(), idle: kit.NewSlot()}
+	t := &todo{order: lwe.ByUrgency, replies: kit.NewSlot(), idle: kit.NewSlot(), selector: kit.NewSlot()}
 	// To show a task is to open its document, and a stranger's must do nothing by itself. The demo has no strangers.
 	t.byHand = len(d.app.people) == 1
 	t.key = func(task lwe.Task) string { return task.ID }
@@ -67,7 +69,7 @@ func newTodo(d *desk) *todo {
 		t.order = orders[i]
 		d.refresh()
 	}, lang.L("Urgency"), lang.L("Arrival"), lang.L("Thread"))
-	t.build(d, lang.L("To do"), nil, kit.Column(10, kit.Flow(0, sorter), t.replies.Box))
+	t.build(d, lang.L("To do"), t.selector.Box, kit.Column(10, kit.Flow(0, sorter), t.replies.Box))
 	t.list.Noted = func(i int) bool { return t.items[i].State == lwe.Blocked && t.items[i].Note != "" }
 	return t
 }
@@ -77,6 +79,8 @@ func (t *todo) refresh() {
 		t.name += fmt.Sprintf(" (%d)", len(t.desk.tasks))
 	}
 	t.replies.Show(t.desk.replies, t.desk.replyBanner)
+	several := len(t.desk.tasks) > 1
+	t.selector.Show(several, func() kit.Object { return when(several, link(look.Done, lang.L("Select…"), t.desk.selectTasks)) })
 	t.set(t.desk.tasks)
 	t.idle.Show([]any{len(t.desk.tasks) > 0, t.desk.replies}, t.whenIdle)
 }
