@@ -3,8 +3,8 @@ package docpkg
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/base64"
 	"fmt"
+	"io"
 	"mime/quotedprintable"
 	"slices"
 	"strings"
@@ -54,21 +54,40 @@ type Letter struct {
 func (l Letter) Bytes() []byte {
 	var b bytes.Buffer
 	b.Grow(len(l.Package)*138/100 + len(l.Text) + 2048)
-	id := l.id()
-	l.writeHeader(&b, id)
 	if len(l.Package) == 0 {
+		id := l.id()
+		l.writeHeader(&b, id)
 		l.writeOrdinary(&b, "=_lwe_"+cutBytes(id, 32))
 		return b.Bytes()
 	}
+	_ = l.Stream(&b, func(w io.Writer) error { // a buffer takes every write
+		_, err := w.Write(l.Package)
+		return err
+	})
+	return b.Bytes()
+}
+
+// Stream writes what Bytes would return if Package were what pack writes, and holds little of it in memory.
+// The letter needs an ID.
+func (l Letter) Stream(w io.Writer, pack func(io.Writer) error) error {
+	var b bytes.Buffer
+	id := l.id()
+	l.writeHeader(&b, id)
 	// Neither quoted-printable nor base64 can hold "=_".
 	boundary := "=_lwe_" + cutBytes(id, 32)
 	rfc822.WriteField(&b, "Content-Type", "multipart/mixed;", `boundary="`+boundary+`"`)
 	b.WriteString("\r\n--" + boundary + "\r\n")
 	writeText(&b, strings.TrimRight(l.Text, "\r\n")+"\n\n"+marker+"\n")
 	b.WriteString("\r\n--" + boundary + "\r\n")
-	l.writeAttachment(&b)
+	writeFileHeader(&b, mediaType, l.attachmentName())
+	encoder := &lineEncoder{to: w, lines: &b}
+	if err := pack(encoder); err != nil {
+		return err
+	}
+	writeLines(&b, encoder.rest)
 	b.WriteString("--" + boundary + "--\r\n")
-	return b.Bytes()
+	_, err := b.WriteTo(w)
+	return err
 }
 
 func (l Letter) id() string {
@@ -130,7 +149,8 @@ func (l Letter) writeOrdinary(b *bytes.Buffer, boundary string) {
 	for _, file := range l.Files {
 		b.WriteString("\r\n--" + boundary + "\r\n")
 		name := CleanFileName(strings.ReplaceAll(file.Name, "/", "_"))
-		writeEncoded(b, typeOfFile(name), name, file.Content)
+		writeFileHeader(b, typeOfFile(name), name)
+		writeLines(b, file.Content)
 	}
 	if len(l.Files) > 0 {
 		b.WriteString("\r\n--" + boundary + "--\r\n")
@@ -147,21 +167,17 @@ func writeTyped(b *bytes.Buffer, kind, text string) {
 	_ = w.Close()
 }
 
-func (l Letter) writeAttachment(b *bytes.Buffer) {
-	stem := "package"
-	if l.Name != "" {
-		stem = cutBytes(CleanFileName(strings.ReplaceAll(l.Name, "/", "_")), maxAttachmentName)
+func (l Letter) attachmentName() string {
+	if l.Name == "" {
+		return "package" + extension
 	}
-	writeEncoded(b, mediaType, stem+extension, l.Package)
+	return cutBytes(CleanFileName(strings.ReplaceAll(l.Name, "/", "_")), maxAttachmentName) + extension
 }
 
-func writeEncoded(b *bytes.Buffer, kind, name string, content []byte) {
+func writeFileHeader(b *bytes.Buffer, kind, name string) {
 	rfc822.WriteField(b, "Content-Type", kind+";", `name="`+rfc822.PlainName(name)+`"`)
 	rfc822.WriteField(b, "Content-Disposition", append([]string{"attachment;"}, rfc822.FormatFileName(name)...)...)
 	b.WriteString("Content-Transfer-Encoding: base64\r\n\r\n")
-	for line := range slices.Chunk(content, 57) {
-		b.Write(append(base64.StdEncoding.AppendEncode(b.AvailableBuffer(), line), "\r\n"...))
-	}
 }
 
 // Redate returns a mail from Letter.Bytes with a new Date, since some servers refuse a stale one.

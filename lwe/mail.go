@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/client"
 	"example.org/lwe/internal/courier"
 	"example.org/lwe/internal/dial"
@@ -83,7 +82,11 @@ func (e *Engine) Connection() (Connection, error) {
 		connection.Problem = state.Err.Error()
 	}
 	err := e.home.View(func(tx *home.Tx) error {
-		connection.Queued = tx.CountQueued()
+		least := store.OfRecord
+		if state.Err == nil && !state.LastSync.IsZero() { // news that is held on purpose is no backlog
+			least = store.Usual
+		}
+		connection.Queued = tx.CountQueuedFrom(least)
 		return nil
 	})
 	return connection, err
@@ -91,7 +94,7 @@ func (e *Engine) Connection() (Connection, error) {
 
 // Receive takes a .lwe or .eml file as if it had come by mail, and returns the threads that it concerned.
 func (e *Engine) Receive(file string) (threads []string, err error) {
-	own, err := read(e, func(tx *home.Tx) ([]*docpkg.PrivateKey, error) { return tx.PrivateKeys(), nil })
+	reader, err := read(e, func(tx *home.Tx) (exchange.Reader, error) { return exchange.NewReader(tx), nil })
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +108,7 @@ func (e *Engine) Receive(file string) (threads []string, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the file: %w", err)
 	}
-	incoming, err := exchange.ReadFile(e.home, data, own)
+	incoming, err := reader.ReadFile(data)
 	if err != nil {
 		return nil, err
 	}

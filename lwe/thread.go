@@ -43,6 +43,9 @@ func describeThread(tx *home.Tx, s store.Summary, progress []store.Progress) Thr
 	}
 	order := []DeliveryState{"", Delivered, Sent, Queued, Bounced}
 	for _, p := range progress {
+		if p.Unhurried && !p.Bounced {
+			continue
+		}
 		if state := deliveryState(p); slices.Index(order, state) > slices.Index(order, thread.Delivery) {
 			thread.Delivery = state
 		}
@@ -74,7 +77,9 @@ func describeDelivery(tx *home.Tx, p store.Progress) Delivery {
 	case link.Invited:
 		delivery.Note = "the path is confidential, so it goes once their LWE has answered the invitation"
 	default:
-		delivery.Note = courier.Hold(tx, a)
+		if delivery.Note = courier.Hold(tx, a); delivery.Note == "" && p.Unhurried {
+			delivery.Note = "it is only news, and may wait up to an hour to share a mail"
+		}
 	}
 	return delivery
 }

@@ -3,8 +3,6 @@ package client
 import (
 	"context"
 	"time"
-
-	"example.org/lwe/internal/home"
 )
 
 // pollEvery is how often the store is asked whether another process has changed it.
@@ -26,7 +24,7 @@ func (c *Client) changed() {
 }
 
 func (c *Client) revision() int64 {
-	revision, _ := home.Read(c.Home, func(tx *home.Tx) (int64, error) { return tx.Revision(), nil })
+	revision, _ := c.Home.Revision()
 	return revision // a store that cannot be read says so to whoever is woken
 }
 

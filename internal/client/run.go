@@ -81,7 +81,7 @@ func (c *Client) look() outlook {
 		for _, a := range tx.Accounts() {
 			o.setUp += fmt.Sprint(" ", a.Address)
 			for _, filing := range []bool{false, true} {
-				round := exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true}
+				round := exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true, Holding: courier.Holding(tx, a)}
 				pending, _ := exchange.Pending(tx, round)
 				o.hasWork = o.hasWork || pending
 			}
@@ -111,10 +111,14 @@ func (c *Client) wait(
 			_ = c.Network.Sleep(ctx, firstRetry) // a server that drops every connection must not be hammered
 		}
 	})
+	resting := time.NewTimer(restAfter)
+	defer resting.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return false
+		case <-resting.C:
+			c.rest()
 		case <-c.wake:
 			return true
 		case <-changes:

@@ -80,7 +80,7 @@ func (c *Client) round(ctx context.Context, carrier *courier.Courier) (report Re
 	return report, errors.Join(err, c.Home.Update(func(tx *home.Tx) error {
 		report.Queued, report.Notices = tx.CountQueued(), tx.TakeNewNotices()
 		return nil
-	}))
+	}), c.Home.Flush())
 }
 
 // rounding is one round. A server that fails is left alone for the rest of it, and the others go on.

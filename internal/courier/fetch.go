@@ -2,6 +2,7 @@ package courier
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -53,22 +54,25 @@ func (f *fetching) glance(head []byte, peeked bool) mailbox.Interest {
 type fetching struct {
 	home       *home.Home
 	account    account.Account
-	own        []*docpkg.PrivateKey
+	reader     exchange.Reader
 	watch      guest.Watch
 	catchingUp bool
 	packages   int
 	unopened   []mailbox.Unopened
+	// ahead has been received and not stored yet.
+	ahead *opening
 }
 
 // Fetch takes in an account's new mail, and returns how many packages and replies it held.
 func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 	f := &fetching{home: c.home, account: a}
+	defer f.dropAhead()
 	var marks mailbox.Marks
 	var doubtful []store.Doubtful
 	blind := false
 	if err := c.home.View(func(tx *home.Tx) error {
 		marks, doubtful = tx.Marks(a.Address), tx.DueDoubtful(a.Address, tx.Now)
-		f.own, f.catchingUp = tx.PrivateKeys(), !CaughtUp(tx, a.Address)
+		f.reader, f.catchingUp = exchange.NewReader(tx), !CaughtUp(tx, a.Address)
 		f.watch = guest.NewWatch(tx, f.catchingUp)
 		blind = reading.trouble(tx, a.Address) != ""
 		return nil
@@ -76,8 +80,9 @@ func (c *Courier) Fetch(ctx context.Context, a account.Account) (int, error) {
 		return 0, err
 	}
 	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
-		take := func(batch mailbox.Batch) error { return f.take(batch, nil) }
-		if err := box.Fetch(ctx, marks, f.glance, take); err != nil {
+		// What has come is stored even if the connection has broken since.
+		err := box.Fetch(ctx, marks, f.glance, f.receive)
+		if err := errors.Join(err, f.storeAhead()); err != nil {
 			return err
 		}
 		return f.lookAgain(ctx, box, doubtful)
@@ -121,31 +126,31 @@ func (f *fetching) lookAgain(ctx context.Context, box mailbox.Mailbox, doubtful 
 	if err != nil {
 		return err
 	}
-	return f.take(mailbox.Batch{Mails: mails}, doubtful)
+	return f.take(f.open(mailbox.Batch{Mails: mails}), doubtful)
 }
 
 // take stores a batch of mails and its marks in one transaction, so that a crash neither skips nor half takes any.
-func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
+func (f *fetching) take(batch *opening, doubtful []store.Doubtful) error {
+	if err := batch.wait(); err != nil {
+		return err
+	}
 	f.unopened = append(f.unopened, batch.Unopened...)
-	incoming := make([]*exchange.Incoming, len(batch.Mails))
 	plain := make([]*guest.Mail, len(batch.Mails))
 	for i, mail := range batch.Mails {
-		if mail.Err != nil {
+		if mail.Err != nil || !batch.incoming[i].Ordinary() {
 			continue
 		}
 		var err error
-		if incoming[i], err = exchange.Read(f.home, mail.Raw, f.own); err != nil {
+		if plain[i], err = f.watch.Read(f.home, mail.Raw, mailbox.InInbox(mail.Place)); err != nil {
 			return err
 		}
-		if incoming[i].Ordinary() {
-			if plain[i], err = f.watch.Read(f.home, mail.Raw, mailbox.InInbox(mail.Place)); err != nil {
-				return err
-			}
-		}
-		batch.Mails[i].Raw = nil
+	}
+	update := f.home.Update
+	if len(batch.Mails) == 0 {
+		update = f.home.UpdateUnflushed
 	}
 	packages := 0
-	err := f.home.Update(func(tx *home.Tx) error {
+	err := update(func(tx *home.Tx) error {
 		for _, d := range doubtful {
 			tx.RemoveDoubtful(d)
 		}
@@ -160,7 +165,7 @@ func (f *fetching) take(batch mailbox.Batch, doubtful []store.Doubtful) error {
 			if j := slices.IndexFunc(doubtful, func(d store.Doubtful) bool { return d.Place == mail.Place }); j >= 0 {
 				looks = doubtful[j].Looks + 1
 			}
-			packages += f.takeMail(tx, mail, incoming[i], looks)
+			packages += f.takeMail(tx, mail, batch.incoming[i], looks)
 		}
 		tx.SaveMarks(f.account.Address, batch.Marks)
 		return nil

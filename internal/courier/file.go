@@ -52,7 +52,7 @@ func (c *Courier) move(ctx context.Context, a account.Account, box mailbox.Mailb
 	if err := box.File(ctx, places); err != nil {
 		return false, err
 	}
-	return true, c.home.Update(func(tx *home.Tx) error {
+	return true, c.home.UpdateUnflushed(func(tx *home.Tx) error {
 		for _, place := range places {
 			tx.RemoveUnfiled(a.Address, place)
 		}
@@ -69,14 +69,14 @@ func (c *Courier) appendOwn(ctx context.Context, a account.Account, box mailbox.
 			break
 		}
 		var raw []byte
-		if raw, err = letter.Content.Bytes(); err != nil {
+		if raw, err = load(*letter); err != nil {
 			break
 		}
 		if err = box.Append(ctx, raw); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 			break
 		}
 		appended = appended || err == nil
-		err = c.home.Update(func(tx *home.Tx) error {
+		err = c.home.UpdateUnflushed(func(tx *home.Tx) error {
 			exchange.Sent(tx, *letter)
 			return nil
 		})

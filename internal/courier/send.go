@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// linger is how long receipts and progress notes wait for company, where the provider rations mail.
-	linger     = 2 * time.Minute
 	quotaPause = time.Hour
 	// maxSleep is the longest that a single sync waits for the provider's next slot.
 	maxSleep = 65 * time.Second
@@ -54,9 +52,6 @@ type sending struct {
 func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later time.Time, err error) {
 	round := exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}
 	s := &sending{Courier: c, account: a, round: round}
-	if perMinute, _ := a.Limits(); perMinute > 0 {
-		s.round.Linger = linger
-	}
 	defer func() {
 		if s.sender != nil {
 			_ = s.sender.Close() // what the server has taken stays taken, even if QUIT fails
@@ -66,6 +61,7 @@ func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later 
 		pending := false
 		var wait time.Duration
 		if err := c.home.View(func(tx *home.Tx) error {
+			s.round.Holding = Holding(tx, a)
 			if pending, later = exchange.Pending(tx, s.round); pending {
 				later = s.nextSlot(tx)
 				wait = later.Sub(tx.Now)
@@ -85,17 +81,27 @@ func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later 
 	}
 }
 
+// Holding says how long the app and the agent hold the account's mail for which nobody waits.
+func Holding(tx *home.Tx, a account.Account) exchange.Holding {
+	if perMinute, _ := a.Limits(); perMinute == 0 {
+		return exchange.Holding{}
+	}
+	return exchange.Rationed(len(sentInADay(tx, a)))
+}
+
+func sentInADay(tx *home.Tx, a account.Account) (sent []time.Time) {
+	for _, address := range a.Addresses() {
+		sent = append(sent, tx.SentSince(address, tx.Now.Add(-24*time.Hour))...)
+	}
+	// A clock that was set back must not hold the queue for longer than a limit does.
+	return slices.DeleteFunc(sent, func(t time.Time) bool { return t.After(tx.Now.Add(time.Minute)) })
+}
+
 // nextSlot returns when the account may next send.
 func (s *sending) nextSlot(tx *home.Tx) time.Time {
 	slot := tx.Now
 	if perMinute, perDay := s.account.Limits(); perMinute+perDay > 0 {
-		var sent []time.Time
-		for _, address := range s.round.Senders {
-			sent = append(sent, tx.SentSince(address, tx.Now.Add(-24*time.Hour))...)
-		}
-		// A clock that was set back must not hold the queue for longer than a limit does.
-		sent = slices.DeleteFunc(sent, func(t time.Time) bool { return t.After(tx.Now.Add(time.Minute)) })
-		slot = outbox.NextSlot(sent, perMinute, perDay, tx.Now)
+		slot = outbox.NextSlot(sentInADay(tx, s.account), perMinute, perDay, tx.Now)
 	}
 	if paused := tx.Time(pausedUntil(s.account)); paused.After(slot) && paused.Sub(tx.Now) <= quotaPause {
 		return paused
@@ -105,7 +111,7 @@ func (s *sending) nextSlot(tx *home.Tx) time.Time {
 
 // Hold says why an account's mail has to wait, or returns "".
 func Hold(tx *home.Tx, a account.Account) string {
-	s := &sending{account: a, round: exchange.Round{Senders: a.Addresses()}}
+	s := &sending{account: a}
 	if slot := s.nextSlot(tx); slot.Sub(tx.Now) > maxSleep {
 		return "your provider allows no more mail for now; LWE sends it after " +
 			slot.In(tx.Now.Location()).Format("2 Jan 15:04")
@@ -148,7 +154,7 @@ func (s *sending) sendOne(ctx context.Context) (err error) {
 }
 
 func (s *sending) submit(ctx context.Context, letter store.Letter) error {
-	raw, err := letter.Content.Bytes()
+	raw, err := load(letter)
 	if err != nil {
 		return err
 	}
@@ -160,7 +166,12 @@ func (s *sending) submit(ctx context.Context, letter store.Letter) error {
 	if err != nil && !refused {
 		return s.interrupted(letter, err)
 	}
-	return s.home.Update(func(tx *home.Tx) error {
+	// A package that goes again after a power cut has no second effect, but a person would read a letter twice.
+	update := s.home.UpdateUnflushed
+	if refused || letter.Plain {
+		update = s.home.Update
+	}
+	return update(func(tx *home.Tx) error {
 		if refused {
 			s.refused(tx, letter, refusal)
 			return nil

@@ -36,28 +36,38 @@ func sumOf(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Read does the slow work on a mail, outside any transaction. Its error is a failure of this device, never of the mail.
-func Read(h *home.Home, raw []byte, own []*docpkg.PrivateKey) (*Incoming, error) {
+// Reader does the slow work on mails. It makes no transaction, and is safe for concurrent use.
+type Reader struct {
+	home      *home.Home
+	own       []*docpkg.PrivateKey
+	addresses []string
+}
+
+// NewReader returns a reader with the keys and addresses that the person has now.
+func NewReader(tx *home.Tx) Reader { return Reader{tx.Home, tx.PrivateKeys(), tx.Addresses()} }
+
+// Read opens a mail's packages. Its error is a failure of this device, never of the mail.
+func (reader Reader) Read(raw []byte) (*Incoming, error) {
 	mail, err := docpkg.ReadMail(raw)
 	if err == nil && mail.Bounce == nil {
-		return readPackages(h, mail, own)
+		return reader.readPackages(mail)
 	}
 	return &Incoming{mail: cmp.Or(mail, &docpkg.Mail{}), unreadable: err, sum: sumOf(raw)}, nil
 }
 
-// ReadFile is [Read] for a file, which may be a mail or a bare package.
-func ReadFile(h *home.Home, data []byte, own []*docpkg.PrivateKey) (*Incoming, error) {
-	in, err := readPackages(h, &docpkg.Mail{Packages: [][]byte{data}}, own)
+// ReadFile is [Reader.Read] for a file, which may be a mail or a bare package.
+func (reader Reader) ReadFile(data []byte) (*Incoming, error) {
+	in, err := reader.readPackages(&docpkg.Mail{Packages: [][]byte{data}})
 	if err != nil || len(in.packages) > 0 {
 		return in, err
 	}
-	return Read(h, data, own)
+	return reader.Read(data)
 }
 
-func readPackages(h *home.Home, mail *docpkg.Mail, own []*docpkg.PrivateKey) (*Incoming, error) {
+func (reader Reader) readPackages(mail *docpkg.Mail) (*Incoming, error) {
 	in := &Incoming{mail: mail}
 	for _, data := range mail.Packages {
-		parcel, err := Open(h, bytes.NewReader(data), own)
+		parcel, err := reader.open(bytes.NewReader(data))
 		switch {
 		case errors.Is(err, errStorage):
 			return nil, err

@@ -111,7 +111,7 @@ func settleWithoutLocking(tx *home.Tx, file store.ToLock, plain store.Part) bool
 func sendInstead(tx *home.Tx, file store.ToLock, hash string) {
 	tx.RemoveToLock(file)
 	tx.DismissOccasion(lockOccasion(file))
-	queue(tx, tx.Thread(file.Thread), store.Pair{Sender: file.Sender, Peer: file.Peer}, []store.Item{{Hash: hash, Part: true}}, true)
+	queue(tx, tx.Thread(file.Thread), store.Pair{Sender: file.Sender, Peer: file.Peer}, []store.Item{{Hash: hash, Part: true}}, store.Urgent)
 }
 
 // followWaivers tells the owner of each request to waive a face check, and the holder of the answer. The holder then

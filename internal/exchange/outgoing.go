@@ -1,13 +1,13 @@
 package exchange
 
 import (
-	"bytes"
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -24,10 +24,9 @@ type Round struct {
 	Senders []string
 	// Filing selects what goes to the person's own LWE folder instead of what goes to others.
 	Filing bool
-	// Patient leaves a deferred letter until its time, and lets receipts and progress notes linger for Linger so that
-	// more can join them.
+	// Patient leaves a deferred letter until its time, and heeds Holding.
 	Patient bool
-	Linger  time.Duration
+	Holding Holding
 	// Tried holds the peers who have been refused in this round.
 	Tried map[store.Pair]bool
 }
@@ -43,7 +42,7 @@ type waiting struct {
 	notes []store.Note
 }
 
-// Pending reports whether there is a letter for the round, and otherwise when lingering notes will make one.
+// Pending reports whether there is a letter for the round, and otherwise when notes that are held will make one.
 func Pending(tx *home.Tx, r Round) (pending bool, later time.Time) {
 	letter, next, later := r.next(tx)
 	return letter != nil || next != nil, later
@@ -69,7 +68,7 @@ func (r Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later tim
 	var urgent, others []store.Pair
 	for _, link := range tx.QueuedLinks() {
 		pair := store.Pair{Sender: link.Sender, Peer: link.Peer}
-		if links[pair] = append(links[pair], link); link.Urgent {
+		if links[pair] = append(links[pair], link); link.Urgency == store.Urgent {
 			urgent = append(urgent, pair)
 		} else {
 			others = append(others, pair)
@@ -84,8 +83,8 @@ func (r Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later tim
 		if len(w.links)+len(w.notes) == 0 {
 			continue
 		}
-		due := w.due(r.Linger)
-		if !r.Patient || r.Filing || !due.After(tx.Now) || due.After(tx.Now.Add(r.Linger)) {
+		due := r.Holding.due(w, tx.Now)
+		if !r.Patient || r.Filing || !due.After(tx.Now) {
 			return nil, &w, later
 		}
 		if later.IsZero() || due.Before(later) {
@@ -95,31 +94,18 @@ func (r Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later tim
 	return nil, nil, later
 }
 
-// sendable leaves out facial data and whatever concerns a confidential thread, while the peer's key is unknown.
+// sendable leaves out facial data and notes on a confidential thread, while the peer's key is unknown. Of the links it
+// looks only for one that may go, since each costs a replay; [gather] passes over any others that may not.
 func sendable(tx *home.Tx, w waiting) waiting {
 	if _, known := tx.PinnedKey(w.pair.Peer); known {
 		return w
 	}
 	held := func(thread string) bool { return thread != "" && withheld(tx, tx.Thread(thread), w.pair.Peer) }
-	w.links = slices.DeleteFunc(w.links, func(l store.Link) bool { return held(l.Thread) })
+	for len(w.links) > 0 && held(w.links[0].Thread) {
+		w.links = w.links[1:]
+	}
 	w.notes = slices.DeleteFunc(w.notes, func(n store.Note) bool { return held(n.Thread) || n.Kind == store.NoteFace })
 	return w
-}
-
-// due returns when the mail has to go: at once if anyone waits for it.
-func (w waiting) due(linger time.Duration) time.Time {
-	var times []time.Time
-	for _, link := range w.links {
-		if times = append(times, link.Since.Add(linger)); link.Urgent {
-			return time.Time{}
-		}
-	}
-	for _, note := range w.notes {
-		if times = append(times, note.Since.Add(linger)); note.Kind != store.NoteGot {
-			return time.Time{}
-		}
-	}
-	return slices.MinFunc(times, time.Time.Compare)
 }
 
 // Next returns the next letter of the round, or nil, packing one of at most limit bytes of package if none is packed.
@@ -139,12 +125,16 @@ func Next(h *home.Home, r Round, limit int64) (*store.Letter, error) {
 	letter, err := p.pack(h)
 	var unpackable *PackError
 	if errors.As(err, &unpackable) {
-		return nil, errors.Join(err, h.Update(unpackable.notify))
+		return nil, errors.Join(unpackable, h.Update(unpackable.notify))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return letter, h.Update(func(tx *home.Tx) error {
+	update := h.Update
+	if r.Filing { // packed anew after a power cut, it would at worst be filed twice
+		update = h.UpdateUnflushed
+	}
+	return letter, update(func(tx *home.Tx) error {
 		p.commit(tx)
 		letter.Made = tx.Now
 		tx.SaveLetter(*letter)
@@ -168,27 +158,29 @@ func (e *PackError) notify(tx *home.Tx) error {
 	return nil
 }
 
-// pack does the slow work, outside any transaction.
+// pack does the slow work, outside any transaction. The mail goes to the store as it is made.
 func (p *packing) pack(h *home.Home) (*store.Letter, error) {
-	var pkg bytes.Buffer
-	pkg.Grow(int(p.limit - max(p.room, 0)))
-	err := docpkg.Pack(&pkg, &p.manifest, func(piece docpkg.Piece) (io.ReadCloser, error) {
-		return p.contents[piece.Hash].OpenRange(piece.Offset, piece.Length)
-	}, p.signer, p.readers...)
-	if err != nil {
-		return nil, &PackError{p.pair, err}
-	}
 	id := make([]byte, 16)
 	_, _ = rand.Read(id) // never fails
-	p.mail.ID, p.mail.Package = hex.EncodeToString(id), pkg.Bytes()
-	letter := &store.Letter{
-		ID:     p.mail.ID,
-		Sender: p.pair.Sender,
-		Peer:   p.pair.Peer,
-		Items:  p.letterItems,
-		Asked:  p.asked,
-	}
-	letter.Content, err = h.Prepare(bytes.NewReader(p.mail.Bytes()))
+	p.mail.ID = hex.EncodeToString(id)
+	letter := &store.Letter{ID: p.mail.ID, Sender: p.pair.Sender, Peer: p.pair.Peer, Items: p.letterItems, Asked: p.asked}
+	mail, into := io.Pipe()
+	var packer sync.WaitGroup
+	packer.Go(func() {
+		err := p.mail.Stream(into, func(w io.Writer) error {
+			return docpkg.Pack(w, &p.manifest, func(piece docpkg.Piece) (io.ReadCloser, error) {
+				return p.contents[piece.Hash].OpenRange(piece.Offset, piece.Length)
+			}, p.signer, p.readers...)
+		})
+		if err != nil {
+			err = &PackError{p.pair, err}
+		}
+		into.CloseWithError(err)
+	})
+	defer packer.Wait()
+	defer mail.Close()
+	var err error
+	letter.Content, err = h.Prepare(mail)
 	return letter, err
 }
 
@@ -207,7 +199,7 @@ func (p *packing) commit(tx *home.Tx) {
 		link.Encrypted, link.Invited = len(p.readers) > 0, false
 		if !slices.ContainsFunc(tx.Unconfirmed(thread, link.Peer),
 			func(i store.Item) bool { return i.State == store.Queued }) {
-			link.Urgent, link.Since = false, time.Time{}
+			link.Urgency, link.Since = store.Usual, time.Time{}
 		}
 		tx.SaveLink(link)
 	}

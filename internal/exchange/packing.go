@@ -20,6 +20,8 @@ const (
 	// smallPart is the size up to which an unconfirmed part rides along with every later package of its thread.
 	smallPart = 4 << 10
 	minPiece  = 64 << 10
+	// maxPassed is how many other threads' tasks a mail looks past for notes. Later notes ride with those tasks.
+	maxPassed = 3
 )
 
 // packing is one package being put together.
@@ -64,12 +66,19 @@ func gather(tx *home.Tx, w waiting, limit int64) (*packing, error) {
 	if err := p.address(tx, key); err != nil {
 		return nil, err
 	}
-	asking := false
+	asking, passed := false, 0
 	for _, link := range w.links {
+		if p.room < minPiece && len(p.threads) > 0 || passed == maxPassed {
+			break
+		}
 		t := tx.Thread(link.Thread)
 		items := tx.Unconfirmed(link.Thread, link.Peer)
 		tasks := askedTasks(t, link, items)
-		if p.room < minPiece && len(p.threads) > 0 || asking && len(tasks) > 0 {
+		if asking && len(tasks) > 0 {
+			passed++
+			continue
+		}
+		if withheld(tx, t, link.Peer) {
 			continue
 		}
 		if p.addThread(tx, t, items); len(tasks) > 0 {

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"example.org/lwe/docpkg"
-	"example.org/lwe/internal/home"
 	"example.org/lwe/internal/keys"
 	"example.org/lwe/internal/library"
 	"example.org/lwe/internal/store"
@@ -61,20 +61,17 @@ func Check(r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, error) {
 	return p, nil
 }
 
-// Open checks a package and takes in its content, outside any transaction.
-func Open(h *home.Home, r io.ReadSeeker, own []*docpkg.PrivateKey) (*Parcel, error) {
-	p, err := Check(r, own)
+// open checks a package and takes in its content.
+func (reader Reader) open(r io.ReadSeeker) (*Parcel, error) {
+	p, err := Check(r, reader.own)
 	if err != nil || p.Flaw != nil {
 		return p, err
 	}
-	mine, err := home.Read(h, func(tx *home.Tx) (bool, error) { return tx.Mine(p.To), nil })
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", errStorage, err)
-	} else if !mine {
+	if !slices.Contains(reader.addresses, p.To) {
 		return p, nil // someone else's parts are not stored, even for a while
 	}
 	err = p.Pieces(func(thread string, described docpkg.Piece, r io.Reader) error {
-		content, err := h.Prepare(r)
+		content, err := reader.home.Prepare(r)
 		if err != nil && !errors.Is(err, docpkg.ErrAltered) {
 			return fmt.Errorf("%w: %w", errStorage, err)
 		}

@@ -87,13 +87,11 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 			items = append(items, store.Item{Hash: step})
 		}
 	}
-	urgent := t.State() != patterns.Running ||
-		slices.ContainsFunc(t.Tasks(), func(task patterns.Task) bool { return task.Holder == duty.To || task.Witness == duty.To })
-	queue(tx, t, store.Pair{Sender: me, Peer: duty.To}, items, urgent)
+	queue(tx, t, store.Pair{Sender: me, Peer: duty.To}, items, urgencyFor(t, duty.To))
 }
 
 // queue enters items in a link's ledger.
-func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item, urgent bool) {
+func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item, urgency store.Urgency) {
 	if items = holdBack(tx, t, pair, items); len(items) == 0 {
 		return
 	}
@@ -107,8 +105,8 @@ func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item,
 		// The device that made the step has sent it. If no receipt shows that it did, this one will.
 		state, link.ResendAt = store.Sent, tx.Now.Add(resendAfter(0))
 	default:
-		if link.Urgent = link.Urgent || urgent; link.Since.IsZero() {
-			link.Since = tx.Now
+		if link.Urgency = max(link.Urgency, urgency); link.Since.IsZero() {
+			link.Urgency, link.Since = urgency, tx.Now
 		}
 		invite(tx, t, &link)
 	}

@@ -65,7 +65,7 @@ func requeue(tx *home.Tx, link store.Link, maxPart int64) {
 		}
 		tx.SaveItem(item)
 	}
-	link.Invited, link.Urgent, link.Since = false, true, tx.Now
+	link.Invited, link.Urgency, link.Since = false, store.Urgent, tx.Now
 	invite(tx, tx.Thread(link.Thread), &link)
 	tx.SaveLink(link)
 }

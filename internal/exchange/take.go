@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/cover"
@@ -206,7 +207,9 @@ func (k *taking) has(thread, hash string, part bool) {
 		k.tx.SaveItem(item)
 	}
 	if k.answer {
-		k.tell(thread, store.NoteGot, hash)
+		// The time for which a receipt may be held runs from when its sender began to wait.
+		since := slices.MinFunc([]time.Time{k.Date, k.tx.Now}, time.Time.Compare)
+		k.tx.AddNote(store.Note{Sender: k.To, Peer: k.From, Thread: thread, Kind: store.NoteGot, Item: hash, Since: since})
 	}
 }
 

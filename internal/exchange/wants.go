@@ -250,6 +250,6 @@ func grant(tx *home.Tx, t *patterns.Thread, pair store.Pair, wants []docpkg.Want
 		}
 	}
 	if len(items) > 0 {
-		queue(tx, t, pair, items, true)
+		queue(tx, t, pair, items, store.Urgent)
 	}
 }

@@ -101,12 +101,25 @@ func (h *Home) View(work func(*Tx) error) error {
 }
 
 // Update runs work, settles the threads that it touched, and commits all of it or nothing.
-func (h *Home) Update(work func(*Tx) error) error {
+func (h *Home) Update(work func(*Tx) error) error { return h.update(h.db.Update, work) }
+
+// UpdateUnflushed is [Home.Update] by way of [store.DB.UpdateUnflushed].
+func (h *Home) UpdateUnflushed(work func(*Tx) error) error {
+	return h.update(h.db.UpdateUnflushed, work)
+}
+
+// Flush makes durable what [Home.UpdateUnflushed] has committed.
+func (h *Home) Flush() error { return h.db.Flush() }
+
+// Revision rises with every transaction of any process that changes anything.
+func (h *Home) Revision() (int64, error) { return h.db.Revision() }
+
+func (h *Home) update(transact func(func(*store.Tx) error) error, work func(*Tx) error) error {
 	if h.within != nil {
 		return h.within.join(work)
 	}
 	changed := false
-	err := h.db.Update(func(inner *store.Tx) error {
+	err := transact(func(inner *store.Tx) error {
 		tx := h.newTx(inner)
 		inner.OnRollback(tx.forgetReplays)
 		if err := work(tx); err != nil {

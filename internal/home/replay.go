@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/store"
@@ -13,6 +14,8 @@ import (
 
 const (
 	cachedReplays = 256
+	// longReplay is the number of steps from which a replay takes long enough to be kept by a home at rest.
+	longReplay = 50
 	// maxFieldBytes bounds the JSON of one field.
 	maxFieldBytes = 8 << 20
 )
@@ -21,6 +24,7 @@ const (
 type replay struct {
 	thread *patterns.Thread
 	seq    int64
+	steps  int
 }
 
 // Thread returns the replay of a thread's stored steps.
@@ -39,10 +43,19 @@ func (tx *Tx) Thread(id string) *patterns.Thread {
 	}
 	for _, step := range tx.StepsAfter(id, r.seq) {
 		r.thread.Add(step.ID, step.Body)
-		r.seq = step.Seq
+		r.seq, r.steps = step.Seq, r.steps+1
 		tx.loaded = append(tx.loaded, id)
 	}
 	return r.thread
+}
+
+// Shed lets go of what is kept only for speed, and is quickly had again.
+func (h *Home) Shed() {
+	_ = h.db.View(func(*store.Tx) error { // for its lock; the next transaction reports any trouble
+		maps.DeleteFunc(h.replays, func(_ string, r *replay) bool { return r.steps < longReplay })
+		return nil
+	})
+	h.db.Shed()
 }
 
 // forgetReplays drops the replays that may hold steps which were rolled back.

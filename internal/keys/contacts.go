@@ -111,7 +111,7 @@ func queueHistory(tx *home.Tx, t *patterns.Thread, peer string) {
 		tx.SaveItem(store.Item{Thread: t.ID(), Peer: peer, Hash: step, State: store.Queued, Owed: true})
 	}
 	link := tx.Link(t.ID(), peer)
-	link.Sender, link.Urgent, link.Since, link.Resends = me, true, tx.Now, 0
+	link.Sender, link.Urgency, link.Since, link.Resends = me, store.Urgent, tx.Now, 0
 	tx.SaveLink(link)
 }
 

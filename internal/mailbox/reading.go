@@ -12,7 +12,7 @@ import (
 const (
 	peekSize   = 64 << 10
 	batchMails = 200
-	batchBytes = 32 << 20
+	batchBytes = 8 << 20
 	maxMail    = 64 << 20
 	// attempts is how often a mail must fail, each time on a connection that has just worked, to be set aside.
 	attempts = 3

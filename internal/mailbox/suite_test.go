@@ -266,10 +266,10 @@ func waitingMissesNothing(p *person) {
 	p.fetches("while waiting")
 }
 
-func TestBatchesHoldAbout32MBAndLargerMailIsRefused(t *testing.T) {
+func TestBatchesHoldAbout8MBAndLargerMailIsRefused(t *testing.T) {
 	s := startLocal(t, localmail.NoSTARTTLS())
 	p := newPerson(t, s.Account(ann), account.Server{})
-	piece := letterOf("piece", filler(12<<20))
+	piece := letterOf("piece", filler(3<<20))
 	for _, raw := range [][]byte{piece, piece, piece, letterOf("film", filler(maxMail)), letter("after")} {
 		s.Deliver(ann, "", raw)
 	}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"example.org/lwe/internal/atomicfile"
@@ -150,8 +151,20 @@ const contentInUse = `SELECT EXISTS (SELECT 1 FROM parts WHERE sum = ?1) OR EXIS
 // Sweep deletes the content that earlier transactions let go of and that nothing else uses.
 // It has a transaction of its own, because the removal of a file cannot be rolled back.
 func (db *DB) Sweep() error {
-	return db.Update(func(tx *Tx) error {
-		for _, sum := range column[string](tx, "SELECT sum FROM released") {
+	var released []string
+	// Before a file goes, whatever let go of it has to be on the disk, whichever process committed that.
+	if err := db.Update(func(tx *Tx) error {
+		released = column[string](tx, "SELECT sum FROM released")
+		tx.changed = slices.ContainsFunc(released, func(sum string) bool {
+			_, err := os.Lstat(filepath.Join(db.contentDir(), sum))
+			return err == nil
+		})
+		return nil
+	}); err != nil || len(released) == 0 {
+		return err
+	}
+	return db.UpdateUnflushed(func(tx *Tx) error {
+		for _, sum := range released {
 			if !scalar[bool](tx, contentInUse, sum) && tx.err == nil {
 				tx.exec("DELETE FROM contents WHERE sum = ?", sum)
 				if err := os.Remove(filepath.Join(db.contentDir(), sum)); err != nil &&

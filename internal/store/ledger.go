@@ -12,9 +12,9 @@ type Link struct {
 	Thread, Peer string
 	// Sender is the own address that takes part.
 	Sender string
-	// Urgent says that the peer waits for what is queued. Since is when it was queued.
-	Urgent bool
-	Since  time.Time
+	// Urgency is that of the most urgent thing that is queued. Since is when the first was.
+	Urgency Urgency
+	Since   time.Time
 	// Resends counts how often the unconfirmed has been sent again; ResendAt is when it next will be.
 	Resends  int
 	ResendAt time.Time
@@ -25,12 +25,26 @@ type Link struct {
 	Trouble          string
 }
 
+// Urgency says how soon a peer needs something.
+type Urgency int
+
+// The urgencies, in order.
+const (
+	// OfRecord is for what the peer only has to know in the end.
+	OfRecord Urgency = iota - 2
+	// OfProgress is for what only tells them where a thread is.
+	OfProgress
+	Usual
+	// Urgent means that they wait for it.
+	Urgent
+)
+
 func (l *Link) columns() []any {
 	return []any{
 		&l.Thread,
 		&l.Peer,
 		&l.Sender,
-		&l.Urgent,
+		&l.Urgency,
 		micros{&l.Since},
 		&l.Resends,
 		micros{&l.ResendAt},
@@ -77,7 +91,7 @@ func (tx *Tx) SaveLink(l Link) {
 		return
 	}
 	tx.exec("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", l.Thread, l.Peer, l.Sender,
-		l.Urgent, at(l.Since), l.Resends, at(l.ResendAt), l.Encrypted, l.More, l.Invited, l.Bounced, l.Trouble)
+		int(l.Urgency), at(l.Since), l.Resends, at(l.ResendAt), l.Encrypted, l.More, l.Invited, l.Bounced, l.Trouble)
 }
 
 // ItemState says how far a step or part has got towards a peer.
@@ -157,6 +171,8 @@ type Progress struct {
 	Thread, Peer string
 	State        ItemState
 	Bounced      bool
+	// Unhurried says that what is queued is news for which nobody waits.
+	Unhurried bool
 }
 
 // Progress returns that of every link of a thread, or of every thread if it is "", that has owed a peer anything.
@@ -164,19 +180,24 @@ func (tx *Tx) Progress(thread string) []Progress {
 	// Another device may have sent the person's step, so that this one has only ever seen its receipt.
 	const owed = `(owed
 		OR EXISTS (SELECT 1 FROM steps WHERE steps.thread = links.thread AND id = item AND author = sender))`
-	query := `SELECT thread, peer, min(state), bounced FROM links JOIN ledger USING (thread, peer)
+	query := `SELECT thread, peer, min(state), bounced, urgent < 0 FROM links JOIN ledger USING (thread, peer)
 		WHERE ` + owed + ` AND peer != sender AND thread = ?1 GROUP BY thread, peer ORDER BY thread, peer`
 	if thread == "" {
-		query = `SELECT thread, peer, min(state), bounced FROM links JOIN ledger USING (thread, peer)
+		query = `SELECT thread, peer, min(state), bounced, urgent < 0 FROM links JOIN ledger USING (thread, peer)
 			WHERE ` + owed + ` AND peer != sender AND ?1 = '' GROUP BY thread, peer`
 	}
-	return recall(tx, func(p *Progress) []any { return []any{&p.Thread, &p.Peer, &p.State, &p.Bounced} }, query, thread)
+	return recall(tx, func(p *Progress) []any { return []any{&p.Thread, &p.Peer, &p.State, &p.Bounced, &p.Unhurried} },
+		query, thread)
 }
 
 // CountQueued counts the people for whom a step or part waits to be sent.
-func (tx *Tx) CountQueued() int {
+func (tx *Tx) CountQueued() int { return tx.CountQueuedFrom(OfRecord) }
+
+// CountQueuedFrom is [Tx.CountQueued] without what is less urgent than the least.
+func (tx *Tx) CountQueuedFrom(least Urgency) int {
 	return scalar[int](tx, `SELECT count(*) FROM (SELECT peer FROM ledger JOIN links USING (thread, peer)
-		WHERE state < 3 AND state < 2 AND peer != sender UNION SELECT peer FROM letters WHERE sent = 0 AND plain)`)
+		WHERE state < 3 AND state < 2 AND peer != sender AND urgent >= ?
+		UNION SELECT peer FROM letters WHERE sent = 0 AND plain)`, int(least))
 }
 
 // Want is a step or part that the person lacks.

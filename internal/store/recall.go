@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"slices"
 	"strings"
@@ -74,6 +75,14 @@ func (db *DB) forget(tables []string) {
 			clear(s.results)
 		}
 	}
+}
+
+// Shed lets go of all that is kept only for speed.
+func (db *DB) Shed() {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.forgetAll()
+	_, _ = db.conn.ExecContext(context.Background(), "PRAGMA shrink_memory") // the next transaction reports any trouble
 }
 
 // forgetAll is for a rollback, and for a change that another connection has made.

@@ -40,6 +40,11 @@ type DB struct {
 	// readers holds, for each table, the statements that keep results from it, and revision says as of when.
 	readers  map[string][]*statement
 	revision int64
+	// level is SQLite's "synchronous", once it has been set. commits counts those that changed anything, and unflushed
+	// says that the last has not waited for the disk.
+	level     string
+	commits   int
+	unflushed bool
 }
 
 // Open opens the store in a folder, making or migrating it if need be.
@@ -130,14 +135,25 @@ type Tx struct {
 }
 
 // View runs work on a snapshot.
-func (db *DB) View(work func(*Tx) error) error { return db.transact("BEGIN", work) }
-
-// Update runs work, and commits all that it did, durably, or nothing.
-func (db *DB) Update(work func(*Tx) error) error { return db.transact("BEGIN IMMEDIATE", work) }
-
-func (db *DB) transact(begin string, work func(*Tx) error) error {
+func (db *DB) View(work func(*Tx) error) error {
 	db.mu.Lock()
 	defer db.mu.Unlock()
+	return db.transact("BEGIN", work)
+}
+
+// Revision is [Tx.Revision] without the cost of a transaction.
+func (db *DB) Revision() (int64, error) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	tx := &Tx{db: db}
+	revision := tx.Revision()
+	return revision, explain(tx.err)
+}
+
+const beginWriting = "BEGIN IMMEDIATE"
+
+// transact needs the lock held.
+func (db *DB) transact(begin string, work func(*Tx) error) error {
 	tx := &Tx{db: db}
 	if tx.exec(begin); tx.err != nil {
 		return explain(tx.err)
@@ -166,6 +182,7 @@ func (db *DB) transact(begin string, work func(*Tx) error) error {
 	tx.exec("COMMIT")
 	if committed = tx.err == nil; committed && changed {
 		db.revision++
+		db.commits++
 	}
 	return explain(tx.err)
 }

@@ -50,8 +50,8 @@ type firm struct {
 	mails, bytes atomic.Int64
 }
 
-func onEmbeddedServer(b *testing.B) (*firm, *localmail.Server) {
-	server, err := localmail.Start()
+func onEmbeddedServer(b *testing.B, options ...localmail.Option) (*firm, *localmail.Server) {
+	server, err := localmail.Start(options...)
 	f := &firm{B: b, account: server.Account, drain: func() error { return nil }}
 	f.must(err)
 	b.Cleanup(server.Close)

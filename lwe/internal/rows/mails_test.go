@@ -53,8 +53,9 @@ type clerk struct {
 	pause func()
 	// inbox is the number of mails that had come by its last round.
 	inbox int
-	// due says when the person gets round to each task.
-	due map[string]time.Time
+	// tasks were ready then, and due says when the person gets round to each.
+	tasks []lwe.Task
+	due   map[string]time.Time
 }
 
 func (d *day) now() time.Time { return time.Unix(0, d.clock.Add(int64(time.Microsecond))) }
@@ -94,14 +95,14 @@ func (d *day) round(c *clerk) {
 	defer cancel()
 	c.pause = cancel
 	c.Run(ctx, func(_ lwe.Report, err error) { d.must(err) })
-	c.inbox = d.server.Count(c.address)
+	c.inbox, c.tasks = d.server.Count(c.address), c.ready()
 }
 
 // pass lets one tick go by: people do the tasks that they have got round to, and agents with a cause do a round.
 func (d *day) pass() {
 	d.clock.Add(int64(tick))
 	for _, c := range d.clerks {
-		for _, task := range c.ready() {
+		for _, task := range c.tasks {
 			if due, known := c.due[task.ID]; !known {
 				c.due[task.ID] = d.now().Add(time.Duration(d.random.ExpFloat64() * float64(thinking)))
 			} else if d.now().After(due) {
@@ -120,15 +121,25 @@ func (d *day) complete(c *clerk, task string, in lwe.Input) {
 	d.round(c)
 }
 
-// mailsPerStep plays a working day of 20 people, in which each of 12 asks for a purchase about once in the given time.
-func mailsPerStep(b *testing.B, every time.Duration) (mails float64, steps int) {
-	f, server := onEmbeddedServer(b)
+// tally counts the mails and the completed steps of some time.
+type tally struct{ mails, steps int }
+
+func (t tally) String() string { return fmt.Sprintf("%.2f", float64(t.mails)/float64(t.steps)) }
+
+// playDay plays a working day of 20 people, in which each of 12 asks for a purchase about once in the given time.
+// Nobody has anyone's key at first. It counts the whole day, and what follows its first quarter.
+func playDay(b *testing.B, every time.Duration) (whole, later tally) {
+	f, server := onEmbeddedServer(b, localmail.NoSTARTTLS())
 	d := &day{firm: f, server: server, random: rand.New(rand.NewPCG(1, 1))}
 	d.clock.Store(time.Now().UnixNano())
 	staff, managers, buyers, accountants := d.hire("staff", 12), d.hire("manager", 4), d.hire("buyer", 2), d.hire("accountant", 2)
 	path, file := f.path(paidPath), f.file(0, documentSize)
 	starters := map[string]*clerk{}
-	for range bench.Scaled(int(8 * time.Hour / tick)) {
+	ticks, early := bench.Scaled(int(8*time.Hour/tick)), tally{}
+	for now := range ticks {
+		if now == ticks/4 {
+			early = tally{server.Sent(), d.steps}
+		}
 		for i, c := range staff {
 			if d.random.Float64() < float64(tick)/float64(every) {
 				roles := purchaseRoles(managers[i%len(managers)].address, buyers[d.random.IntN(len(buyers))].address)
@@ -149,14 +160,15 @@ func mailsPerStep(b *testing.B, every time.Duration) (mails float64, steps int) 
 	for thread, c := range starters {
 		c.hasFinished(thread, 4)
 	}
-	return float64(server.Sent()) / float64(d.steps), d.steps
+	return tally{server.Sent(), d.steps}, tally{server.Sent() - early.mails, d.steps - early.steps}
 }
 
 func BenchmarkRowMails(b *testing.B) {
-	busy, steps := mailsPerStep(b, 30*time.Minute)
-	calm, few := mailsPerStep(b, 4*time.Hour)
+	busy, later := playDay(b, 30*time.Minute)
+	calm, _ := playDay(b, 4*time.Hour)
 	bench.Report(b, bench.Row{
-		Work: fmt.Sprintf("Mails for each completed step, in a day of 20 people and %d steps", steps), Target: "At most 2",
-		Ours: fmt.Sprintf("%.2f", busy), Peer: fmt.Sprintf("a calm day of %d steps: %.2f", few, calm), Met: busy <= 2,
+		Work: fmt.Sprintf("Mails for each completed step, in the first day of 20 people, with %d steps", busy.steps), Target: "At most 2",
+		Ours: fmt.Sprintf("%s; %s after its first quarter", busy, later), Peer: fmt.Sprintf("a calm day of %d steps: %s", calm.steps, calm),
+		Met: busy.mails <= 2*busy.steps,
 	})
 }
