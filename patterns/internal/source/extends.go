@@ -171,7 +171,7 @@ func (r *reader) overlayField(base, own *node) *node {
 		(was == nil || !strings.EqualFold(was.text, is.text)):
 		base = base.without("of", "fields")
 	}
-	return r.overlay(base, own, func(base, own *node) *node {
+	merged := r.overlay(base, own, func(base, own *node) *node {
 		switch {
 		case own.key == "fields":
 			return r.overlay(base, own, r.overlayField)
@@ -183,6 +183,12 @@ func (r *reader) overlayField(base, own *node) *node {
 		}
 		return own
 	})
+	// With nothing else to describe the group, its "fields" would be taken for a field of that name.
+	if members := merged.child("fields"); members != nil && !slices.ContainsFunc(merged.children, describesField) {
+		merged.children = append(merged.children,
+			&node{kind: scalar, key: "type", text: string(model.Group), line: merged.line, keyLine: merged.keyLine})
+	}
+	return merged
 }
 
 func (r *reader) overlayActivity(base, own *node) *node {
