@@ -1,0 +1,4 @@
+name: Note
+roles: {author: starter}
+activities:
+  write: {by: author, next: end}
