@@ -43,11 +43,11 @@ func (b *builder) activity(s *scope, e *element) route {
 	for _, c := range rest {
 		b.watch(work, c)
 	}
-	front := b.front(work, e).leadsTo(inner)
-	if receives && !b.asksFirst[e] {
-		return b.wait(s, e, front).route()
+	front := b.front(work, e)
+	if front.leadsTo(inner); receives && !b.asksFirst[e] {
+		return b.wait(s, e, front.route()).route()
 	}
-	return front
+	return front.route()
 }
 
 // once returns the route to one run of an activity.
@@ -159,6 +159,12 @@ func (b *builder) fanOut(each *scope, e, loop *element, one route, front *step) 
 	own := firstOf(loop.extensions("loopCharacteristics"))
 	collection := strings.Trim(cmp.Or(loop.vendorAttr("collection"), own.attr("inputCollection"),
 		b.dataName(b.find(loop.first("loopDataInputRef").content()))), "=$#{} ")
+	for _, association := range e.all("dataInputAssociation") {
+		name := b.dataName(b.find(association.first("sourceRef").content()))
+		if v := b.byKey[keyOf(name)]; v != nil && v.Type == model.List && b.byKey[keyOf(collection)] == nil {
+			collection = name
+		}
+	}
 	item := cmp.Or(loop.vendorAttr("elementVariable"), own.attr("inputElement"), loop.first("inputDataItem").name())
 	if task := b.byName[one.Name]; !task.helper && item != "" && strings.Trim(assignee(e), "=$#{} ") == item {
 		task.By, task.Each = b.several(cmp.Or(collection, item)), model.EachPerson

@@ -27,11 +27,19 @@ func (b *builder) assemble(fallback string) *model.Path {
 		}
 	}
 	b.origins = map[string]*element{}
-	for _, s := range b.steps {
-		if s.restored == "" {
-			final[s.Name] = taken.claim(cmp.Or(slug(s.Title), "task"), "_")
+	for _, helpers := range []bool{false, true} { // people's work has the first pick
+		for _, s := range b.steps {
+			if s.helper != helpers {
+				continue
+			}
+			if s.helper && s.Title == title(s.origin) {
+				s.Title = helperTitle(s)
+			}
+			if s.restored == "" {
+				final[s.Name] = taken.claim(cmp.Or(slug(s.Title), "task"), "_")
+			}
+			b.origins[final[s.Name]] = s.origin
 		}
-		b.origins[final[s.Name]] = s.origin
 	}
 	for _, s := range b.steps {
 		a := s.Activity
@@ -47,6 +55,19 @@ func (b *builder) assemble(fallback string) *model.Path {
 		p.Activities = append(p.Activities, a)
 	}
 	return &p
+}
+
+// helperTitle says what an automatic step does, where its element's name would not.
+func helperTitle(s *step) string {
+	switch e := s.origin; {
+	case e.isActivity() && !e.is("receiveTask"):
+		return oneLine("Start of "+s.Title, maxTitle)
+	case e.name() != "" || !e.isGateway():
+		return s.Title
+	case s.Join != 0:
+		return "Collect the branches"
+	}
+	return "Send it on"
 }
 
 // pathName prefers the names that people give to those that tools make up.

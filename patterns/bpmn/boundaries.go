@@ -33,6 +33,11 @@ func (b *builder) caught(c *catcher) route {
 	return all(b.enter(c.in, c.handler), c.interrupts.cancel())
 }
 
+// caughtIn is caught for an event that closes the one step of its activity, so that only watchers are left to cancel.
+func (b *builder) caughtIn(work *scope, c *catcher) route {
+	return all(b.enter(c.in, c.handler), work.watch.cancel())
+}
+
 // catcherOf returns the nearest catcher of what an event throws. One that names it goes before one that takes any.
 func (b *builder) catcherOf(s *scope, thrower *element, kind string) *catcher {
 	code := func(event *element) string {
@@ -118,7 +123,7 @@ func (b *builder) interruptTask(task *step, catchers []*catcher) (rest []*catche
 		rule := model.Rule{When: model.Due, Do: model.Divert}
 		switch t, own := timerOf(c.event), c.event.settings; {
 		case own != nil && own.Else:
-			task.Else = new(b.caught(c))
+			task.Else = new(b.caughtIn(task.scope, c))
 			continue
 		case own != nil && own.Rule != nil:
 			rule.When, rule.Of, rule.If = own.Rule.When, own.Rule.Of, own.Rule.If
@@ -136,12 +141,12 @@ func (b *builder) interruptTask(task *step, catchers []*catcher) (rest []*catche
 			name := outcomes.claim(oneLine(cmp.Or(c.event.name(), b.find(c.event.event("error").attr("errorRef")).name(), title(c.event)), maxOutcome), " ")
 			b.approximate(c.event, "whoever has the task reports it, as the outcome %q", name)
 			task.Outcomes[0].Name = "done"
-			task.Outcomes = append(task.Outcomes, model.Outcome{Name: name, Route: b.caught(c)})
+			task.Outcomes = append(task.Outcomes, model.Outcome{Name: name, Route: b.caughtIn(task.scope, c)})
 			continue
 		default:
 			rule.When, rule.Of = model.Signalled, b.listenOnlyMeanwhile(c.event)
 		}
-		rule.Route = new(b.caught(c))
+		rule.Route = new(b.caughtIn(task.scope, c))
 		task.Rules = append(task.Rules, rule)
 	}
 	return rest
@@ -172,7 +177,7 @@ func (b *builder) receive(work *scope, e *element, then route) (waiting *step, r
 		if c.interrupts == nil || timerOf(c.event).date != "" {
 			rest = append(rest, c)
 		} else {
-			branches = append(branches, b.occasions(c.event, b.caught(c))...)
+			branches = append(branches, b.occasions(c.event, b.caughtIn(work, c))...)
 		}
 	}
 	return b.await(work, e, branches), rest

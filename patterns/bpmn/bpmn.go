@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"testing/fstest"
 
 	"example.org/lwe/patterns"
@@ -55,8 +56,10 @@ func Import(text, name string) (yaml []byte, notes []Note, err error) {
 			slices.SortStableFunc(b.notes, func(a, b Note) int { return cmp.Compare(a.Line, b.Line) })
 			yaml, activityAt := writePath(path, b.notes)
 			checked, findings := patterns.Load(fstest.MapFS{model.PathFile: {Data: yaml}})
-			if checked != nil {
+			if checked != nil && (byHand || len(b.listeners) == 0 || b.own != nil || !slices.ContainsFunc(findings, mayStick)) {
 				return yaml, b.notes, nil
+			} else if checked != nil {
+				continue
 			}
 			mistake := findings[slices.IndexFunc(findings, func(f patterns.Finding) bool { return !f.Warning })]
 			err = refusal(b.originOf(activityAt(mistake.Line)), "would become a path with a mistake: %s", mistake.Message)
@@ -65,9 +68,11 @@ func Import(text, name string) (yaml []byte, notes []Note, err error) {
 	return nil, nil, err
 }
 
+func mayStick(f patterns.Finding) bool { return strings.Contains(f.Message, "may get stuck") }
+
 func refusal(e *element, format string, args ...any) error {
 	id := ""
-	if e.name() != "" && e.id() != "" {
+	if e.id() != "" && !strings.Contains(e.String(), model.Quote(e.id())) {
 		id = " (" + model.Quote(e.id()) + ")"
 	}
 	return fmt.Errorf("line %d: the %s%s %s", e.line, e, id, fmt.Sprintf(format, args...))

@@ -324,7 +324,7 @@ func (x *exporter) ruleEvent(a *model.Activity, rule model.Rule) *node {
 			when = spanOf(max(0, due-offset))
 		}
 		definition, exact = x.timer(a, when)
-		name, exact = a.Due+rule.Of, exact && rule.Of == ""
+		name, exact = "After "+a.Due+rule.Of, exact && rule.Of == ""
 	default:
 	}
 	if rule.If != "" {

@@ -37,7 +37,7 @@ func textSize(text string, widest float64) layout.Size {
 		if line += letterWidth + length; line > widest {
 			line, size.H = min(length, widest), size.H+lineHeight*math.Ceil(length/widest)
 		}
-		size.W = max(size.W, line)
+		size.W = max(size.W, min(line+2*letterWidth, widest)) // a word that just does not fit is broken
 	}
 	return size
 }

@@ -101,7 +101,7 @@ func (b *builder) settleCancels(spellOut bool) {
 			var cancels []route
 			var beside func(int) bool
 			for other, open := range b.steps {
-				if !open.scope.inside(target) {
+				if !open.scope.inside(target) || open == s && !s.scope.repeated && s.pinned {
 					continue
 				}
 				if besides == nil {
@@ -128,7 +128,7 @@ func (b *builder) settleCancels(spellOut bool) {
 // foldMergers lets the task after a merger be that merger, and drops those after which nothing comes.
 func (b *builder) foldMergers() {
 	before := b.predecessors()
-	for _, s := range b.steps {
+	for _, s := range slices.Backward(b.steps) {
 		if !s.helper || s.Join == 0 {
 			continue
 		}

@@ -39,6 +39,8 @@ func (d *document) newsOf(e *element) (key, label string) {
 		return "node " + e.id(), cmp.Or(e.name(), named.name(), "from "+title(e.senders[0]))
 	case named != nil && kind == "signal":
 		return kind + " " + named.id(), cmp.Or(named.name(), title(e))
+	case named.name() != "" && e.is("receiveTask"):
+		return kind + " " + named.id(), spaced(named.name())
 	case named != nil:
 		return kind + " " + named.id(), cmp.Or(e.name(), named.name(), title(e))
 	case e.name() != "" && e.event(kind) != nil:
@@ -55,7 +57,7 @@ func (b *builder) signalOf(e *element) string {
 		return named.name()
 	}
 	if b.signalFor[key] == "" {
-		name := cmp.Or(slug(label), "news")
+		name := cmp.Or(slugUpTo(label, maxOutcome), "news") // people see a signal by its name alone
 		if _, err := model.ParseSpan(name); err == nil {
 			name += "_passed"
 		}
@@ -129,17 +131,13 @@ func (b *builder) send(e *element) route {
 
 // orderMessages finds the activities whose own message brings about the one that they receive.
 func (b *builder) orderMessages() {
-	var starts []*element
-	for _, node := range b.nodes {
-		if len(node.in) == 0 && len(node.senders) == 0 && node.host == nil {
-			starts = append(starts, node)
-		}
-	}
-	order := inFlowOrder(append(starts, b.nodes...), func(e *element) []*element { return slices.Concat(e.followers(), e.receivers) })
+	starts := slices.DeleteFunc(slices.Clone(b.nodes), func(e *element) bool { return len(e.in) > 0 || e.host != nil })
 	place := map[*element]int{}
-	for i, e := range inFlowOrder(slices.Concat(starts, b.nodes), (*element).followers) {
+	for i, e := range inFlowOrder([]*element{{links: links{boundaries: starts}}}, (*element).followers) {
 		place[e] = i
 	}
+	unprompted := slices.DeleteFunc(slices.Clone(starts), func(e *element) bool { return len(e.senders) > 0 })
+	order := inFlowOrder(slices.Concat(unprompted, starts), func(e *element) []*element { return slices.Concat(e.followers(), e.receivers) })
 	for _, e := range order {
 		if !e.isActivity() || e.is("receiveTask") || len(e.senders) == 0 {
 			continue

@@ -69,18 +69,20 @@ var hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 func spaced(name string) string { return strings.ToLower(hump.ReplaceAllString(name, "$1 $2")) }
 
 // slug turns a label in any script into a name of the path language, or into "".
-func slug(label string) string {
+func slug(label string) string { return slugUpTo(label, maxName) }
+
+func slugUpTo(label string, most int) string {
 	var name []rune
 	for _, word := range strings.FieldsFunc(model.Fold(label), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	}) {
 		letters := []rune(word)
-		if len(name) > 0 && len(name)+len(letters) >= maxName {
+		if len(name) > 0 && len(name)+len(letters) >= most {
 			break
 		} else if len(name) > 0 {
 			name = append(name, '_')
 		}
-		name = append(name, letters[:min(len(letters), maxName)]...)
+		name = append(name, letters[:min(len(letters), most)]...)
 	}
 	return string(name)
 }

@@ -100,6 +100,8 @@ func (b *builder) roleFor(s *scope, e *element) string {
 		return role
 	case performer != "":
 		return b.role(performer)
+	case e.throws() || e.is("serviceTask", "scriptTask", "businessRuleTask"):
+		return "" // a machine's work goes to whoever had the document last
 	}
 	return b.poolRole(s.pool)
 }
@@ -141,7 +143,7 @@ func (b *builder) giveRoles() {
 		able := func(other *step) bool { return other.By != "" && working[other.By] && !b.isMany(other.By) }
 		candidates := slices.Concat(before[s], b.steps)
 		i := slices.IndexFunc(candidates, func(other *step) bool { return able(other) && other.scope.pool == s.scope.pool })
-		if i < 0 || s == b.steps[0] {
+		if s.helper && (i < 0 || s == b.steps[0]) || s == b.steps[0] && s.asks {
 			candidates = b.steps
 			i = slices.IndexFunc(candidates, able)
 		}

@@ -3,6 +3,7 @@ package bpmn
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.org/lwe/patterns/internal/model"
 )
@@ -255,7 +256,9 @@ func (b *builder) answerWith(host, question *step) bool {
 	}
 	asked := ""
 	if question.origin.isGateway() && question.origin.name() != host.Title {
-		asked = question.origin.name()
+		if asked = question.origin.name(); !strings.ContainsAny(asked, "?？؟") && asked != "" {
+			asked = "Decide: " + asked
+		}
 	}
 	host.Instructions = paragraphs(host.Instructions, asked, question.Instructions)
 	return true

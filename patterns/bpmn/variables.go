@@ -225,7 +225,8 @@ func (b *builder) declareOutputs(node *element) {
 // assignEditors has each variable filled in before a guard needs it: by whom the model says, or else right there.
 func (b *builder) assignEditors() {
 	for _, s := range b.steps {
-		if b.startsPool(s.origin) && len(b.writes[s.origin]) > 0 && s.scope.entries[s.origin] == s {
+		if b.startsPool(s.origin) && s.scope.entries[s.origin] == s &&
+			slices.ContainsFunc(b.writes[s.origin], func(v *variable) bool { return v.shown }) {
 			s.helper, s.Auto, s.Title = false, false, cmp.Or(result(s.origin), "Start")
 			for _, v := range b.writes[s.origin] {
 				s.Edit = append(s.Edit, v.Name)
@@ -239,7 +240,9 @@ func (b *builder) assignEditors() {
 				continue
 			}
 			s.helper, s.Auto, s.asks, s.Edit = false, false, true, append(s.Edit, v.Name)
-			b.approximate(s.origin, "the model does not say where %s comes from, so a person fills in that field just before", v.Name)
+			if b.byKey[keyOf(v.Name)] == v {
+				b.approximate(s.origin, "the model does not say where %s comes from, so a person fills in that field just before", v.Name)
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package bpmn
 
 import (
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -176,8 +175,20 @@ func (e *element) String() string {
 	if e.is("definitions") {
 		kind = "model"
 	}
-	if name := cmp.Or(e.name(), e.id()); name != "" {
-		return kind + " " + model.Quote(name)
+	if len(e.events) > 0 && e.name() == "" {
+		kind = strings.ToLower(title(e)) + " " + kind
 	}
-	return kind
+	switch {
+	case e.name() != "":
+		return kind + " " + model.Quote(e.name())
+	case e.host.name() != "":
+		return kind + " of " + model.Quote(e.host.name())
+	case e.source.name() != "" && e.target.name() != "":
+		return kind + " from " + model.Quote(e.source.name()) + " to " + model.Quote(e.target.name())
+	case len(e.in) > 0 && e.in[0].source.name() != "":
+		return kind + " after " + model.Quote(e.in[0].source.name())
+	case e.id() == "" || kind == "model":
+		return kind
+	}
+	return kind + " " + model.Quote(e.id())
 }

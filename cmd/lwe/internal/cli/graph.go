@@ -31,8 +31,9 @@ func (a *app) graph() *cobra.Command {
 		Short: "Draw a path or a thread",
 		Long: `Draws a path, from a folder or your library, with a lane for each role. Of a
 thread it also shows what is done, where the document is, and what is late.
-FILE ends in .svg or .png; without it, the diagram goes to standard output. No
-file is overwritten. A path in a folder needs no account.`,
+FILE ends in .svg or .png, or in .bpmn to export a path for BPMN modellers;
+without it, the diagram goes to standard output. No file is overwritten. A path
+in a folder needs no account.`,
 		Example: "  lwe graph examples/budget budget.svg\n  lwe graph 7QX2 progress.png --down",
 		Args:    asInUse,
 		RunE: a.homeless(func(_ context.Context, args []string) error {
@@ -44,11 +45,14 @@ file is overwritten. A path in a folder needs no account.`,
 			if err != nil {
 				return err
 			}
+			if how.format == "bpmn" {
+				return a.exportModel(path, file, how)
+			}
 			var drawn bytes.Buffer
 			if err := a.draw(&drawn, path, thread, how); err != nil {
 				return err
 			}
-			write := func(to io.Writer) error { _, err := drawn.WriteTo(to); return err }
+			write := copying(drawn.Bytes())
 			if file == "-" {
 				return write(a.stdout)
 			}
@@ -59,7 +63,7 @@ file is overwritten. A path in a folder needs no account.`,
 			return nil
 		}),
 	}
-	command.Flags().StringVar(&how.format, "format", "", "the `FORMAT`, svg or png, where FILE does not say")
+	command.Flags().StringVar(&how.format, "format", "", "the `FORMAT`, svg, png or bpmn, where FILE does not say")
 	command.Flags().BoolVar(&how.down, "down", false, "let the flow run downwards, with the lanes as columns")
 	command.Flags().BoolVar(&how.noLanes, "no-lanes", false, "name the role in each box instead, which takes less room")
 	command.Flags().BoolVar(&how.dark, "dark", false, "draw on a dark ground")
@@ -75,8 +79,8 @@ func (a *app) settleFormat(how *drawing, file string) error {
 		file = ".svg"
 	}
 	how.format = strings.ToLower(cmp.Or(how.format, strings.TrimPrefix(filepath.Ext(file), ".")))
-	if how.format != "svg" && how.format != "png" {
-		return usagef("a diagram is SVG or PNG; end the file's name in .svg or .png, or give --format svg or --format png")
+	if how.format != "svg" && how.format != "png" && how.format != "bpmn" {
+		return usagef("a diagram is SVG, PNG or BPMN; end the file's name in .svg, .png or .bpmn, or give that with --format")
 	}
 	return nil
 }
