@@ -19,6 +19,9 @@ func (e *Engine) Outline(thread string) (*patterns.Outline, error) {
 		t, values := tx.Thread(id), tx.Values(id)
 		o := t.Outline(values, tx.Now)
 		o.Title = t.Overview(values, tx.Addresses()...).Title()
+		for i, node := range o.Nodes {
+			o.Nodes[i].Steps = each(node.Steps, home.Short)
+		}
 		return o, nil
 	})
 }

@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"slices"
@@ -45,6 +46,11 @@ func (t *Thread) Outline(values Values, now time.Time) *Outline {
 	s, present := t.path.shape(), t.present()
 	s.Begin()
 	for _, n := range t.ordered() {
+		if task := cmp.Or(n.task, n.subject); task != nil {
+			if node := s.Node(task.view.activity); node != nil {
+				node.Steps = append(node.Steps, n.id)
+			}
+		}
 		if n.task != nil && present.stands(n) && !n.task.goesOnErrand(n.step) {
 			outlineStep(s, n)
 		}

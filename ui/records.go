@@ -87,7 +87,7 @@ func (a *App) showVerification(v lwe.Verification) {
 		kit.Section(lang.L("Signed by"), nil, signers,
 			kit.Para(lang.L("That a key is confirmed is the exporter's word. Compare fingerprints to be sure."),
 				kit.Small)),
-		kit.Section(lang.L("History"), nil, reader.timeline("", v.Status.Steps)))
+		kit.Section(lang.L("History"), nil, reader.timeline("", v.Status.Steps, nil)))
 }
 
 func (d *desk) exportButton(t lwe.Thread) kit.Object {

@@ -61,9 +61,11 @@ func (c colleague) opensThread(id string) *screen {
 }
 
 // menu opens the More menu, and returns its lines.
-func (s *screen) menu() (lines []string, taps []fyne.Tappable) {
+func (s *screen) menu() (lines []string, taps []fyne.Tappable) { return s.menuUnder("More") }
+
+func (s *screen) menuUnder(button string) (lines []string, taps []fyne.Tappable) {
 	s.t.Helper()
-	s.presses("More")
+	s.presses(button)
 	s.until("the menu", func() bool { return s.canvas().Overlays().Top() != nil })
 	var item fyne.Tappable
 	for _, o := range s.objects() {
@@ -78,7 +80,12 @@ func (s *screen) menu() (lines []string, taps []fyne.Tappable) {
 
 func (s *screen) choosesMore(name string) {
 	s.t.Helper()
-	lines, taps := s.menu()
+	s.choosesUnder("More", name)
+}
+
+func (s *screen) choosesUnder(button, name string) {
+	s.t.Helper()
+	lines, taps := s.menuUnder(button)
 	if !slices.Contains(lines, name) {
 		s.t.Fatalf("the menu lacks %q; it has %q", name, lines)
 	}

@@ -1,14 +1,16 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"path"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/lwe"
+	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/form"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -22,13 +24,17 @@ type threadView struct {
 	stop                               context.CancelFunc
 	reload                             func()
 	head, where, history, parts, mails *kit.Slot
-	replies                            *kit.Slot
+	replies, files                     *kit.Slot
+	course                             *course
 	signals, timers                    *kit.Slot
 
-	ctx      context.Context
-	status   lwe.Status
-	controls lwe.Controls
-	more     *kit.Button
+	ctx       context.Context
+	status    lwe.Status
+	controls  lwe.Controls
+	more      *kit.Button
+	revisions []lwe.Revision
+	// unfolded holds the files whose versions are all shown.
+	unfolded map[string]bool
 	// screen holds one of summary and comparison, the screen of the conflicts.
 	screen, conflicts   *kit.Slot
 	summary, comparison kit.Object
@@ -36,26 +42,36 @@ type threadView struct {
 
 // threadState is what a thread's page reads from the engine.
 type threadState struct {
-	status   lwe.Status
-	controls lwe.Controls
+	status    lwe.Status
+	controls  lwe.Controls
+	outline   *patterns.Outline
+	revisions []lwe.Revision
 }
 
 func newThreadView(d *desk, t lwe.Thread) *threadView {
-	v := &threadView{desk: d, id: t.ID}
+	v := &threadView{desk: d, id: t.ID, unfolded: map[string]bool{}}
 	v.head, v.where, v.history = kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
 	v.parts, v.mails, v.signals, v.timers = kit.NewSlot(), kit.NewSlot(), kit.NewSlot(), kit.NewSlot()
-	v.replies = kit.NewSlot()
+	v.replies, v.files = kit.NewSlot(), kit.NewSlot()
+	v.course = v.newCourse(func(e *fyne.ScrollEvent) {
+		if page, scrolls := v.summary.(*container.Scroll); scrolls {
+			page.Scrolled(e)
+		}
+	})
 	v.screen, v.conflicts = kit.NewSlot(), kit.NewSlot()
 	v.more = link(look.Down, lang.L("More"), func() { kit.Menu(v.more, v.actions()...) })
-	v.summary = sheet(v.head.Box, v.replies.Box, v.where.Box, v.signals.Box, v.timers.Box, v.history.Box, v.parts.Box, v.mails.Box)
+	v.summary = sheet(v.head.Box, v.replies.Box, v.where.Box, v.signals.Box, v.timers.Box, v.course.card.Box,
+		v.history.Box, v.parts.Box, v.files.Box, v.mails.Box)
 	v.object, v.comparison = v.screen.Box, sheet(v.conflicts.Box)
 	v.screen.Set(v.summary)
 	v.ctx, v.stop = context.WithCancel(d.ctx)
 	v.reload = reloader(v.ctx, d.app, always(func() (read threadState, err error) {
-		if read.status, err = d.engine.Status(t.ID); err == nil {
-			read.controls, err = d.engine.Controls(t.ID)
-		}
-		return read, err
+		var errs [4]error
+		read.status, errs[0] = d.engine.Status(t.ID)
+		read.controls, errs[1] = d.engine.Controls(t.ID)
+		read.outline, errs[2] = d.engine.Outline(t.ID)
+		read.revisions, errs[3] = d.engine.Revisions(t.ID)
+		return read, cmp.Or(errs[:]...)
 	}), v.loaded)
 	return v
 }
@@ -69,7 +85,7 @@ func (v *threadView) loaded(read threadState, err error) {
 		return
 	}
 	d, s := v.desk, read.status
-	v.status, v.controls = s, read.controls
+	v.status, v.controls, v.revisions = s, read.controls, read.revisions
 	v.name = fmt.Sprintf("%s (%s)", s.Title, threadStatus(s.Thread).Text)
 	bounced := filter(s.Deliveries, func(m lwe.Delivery) bool { return m.State == lwe.Bounced })
 	v.head.Show([]any{s.Thread, s.Origin, s.Warnings, s.Failures, s.Protected, s.SetAside, bounced, v.controls}, func() kit.Object {
@@ -88,11 +104,12 @@ func (v *threadView) loaded(read threadState, err error) {
 	})
 	v.signals.Show(s.Signals, func() kit.Object { return v.signalList(s.Signals) })
 	v.timers.Show(s.Timers, func() kit.Object { return timers(s.Timers) })
-	v.history.Show(s.Steps, func() kit.Object { return kit.Section(lang.L("History"), nil, d.timeline(s.ID, s.Steps)) })
-	v.parts.Show([]any{s.Entries, s.Files}, func() kit.Object {
-		return kit.Column(14, kit.Section(lang.L("Details"), nil, form.Show(s.Entries)),
-			kit.Section(lang.L("Files"), nil, kit.Each(10, s.Files, v.file)))
+	v.showCourse(read.outline)
+	v.history.Show([]any{s.Steps, v.revisions}, func() kit.Object {
+		return kit.Section(lang.L("History"), nil, d.timeline(s.ID, s.Steps, v.filesOf))
 	})
+	v.parts.Show(s.Entries, func() kit.Object { return kit.Section(lang.L("Details"), nil, form.Show(s.Entries)) })
+	v.showFiles()
 	v.mails.Show(s.Deliveries, func() kit.Object { return v.deliveries(s.Deliveries) })
 }
 
@@ -112,13 +129,6 @@ func (v *threadView) setAside(steps []lwe.SetAside) kit.Object {
 		return kit.Banner(look.Warn,
 			fmt.Sprintf(lang.L("A step by %s was set aside, and does not count: %s"), s.By, s.Reason))
 	})
-}
-
-func (v *threadView) file(f lwe.File) kit.Object {
-	d := v.desk
-	return fileLine(f, link(look.Save, lang.L("Save a copy…"), func() {
-		d.app.saveAs(path.Base(f.Name), func(w io.Writer) error { return d.engine.SaveFile(v.id, f.Name, w) })
-	}))
 }
 
 func (v *threadView) resend() {

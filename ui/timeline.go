@@ -12,11 +12,14 @@ import (
 	"example.org/lwe/ui/internal/look"
 )
 
-// timeline shows steps down a line, oldest first. The thread is empty for those of a record.
-func (d *desk) timeline(thread string, steps []lwe.Step) kit.Object {
+// timeline shows steps down a line, oldest first, each above its files. A record has neither thread nor files.
+func (d *desk) timeline(thread string, steps []lwe.Step, files func(lwe.Step) kit.Object) kit.Object {
 	return kit.Each(0, steps, func(s lwe.Step) kit.Object {
 		picture, style := stepLook(s)
 		body := d.step(thread, s, style)
+		if files != nil {
+			body = kit.Column(6, body, files(s))
+		}
 		if s.ID == steps[len(steps)-1].ID {
 			return kit.TopRow(10, picture, kit.Grow(body))
 		}

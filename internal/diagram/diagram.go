@@ -35,6 +35,8 @@ type Picture struct {
 	fonts *Fonts
 	// body is drawn in order, and the headers of the lanes over it.
 	body, headers []group
+	// beyond continues the lanes and their headers past the picture, for a window that is larger.
+	beyond struct{ lanes, headers group }
 }
 
 // Box is where an activity is drawn.
@@ -153,15 +155,36 @@ func (p *Picture) addLanes(lanes []rect, names []paragraph, header float64) {
 		} else {
 			head.W, p.Header.W, border.H = header, header, 1
 		}
+		p.continueLane(i, len(lanes), lane, head)
 		var ground, name group
 		if ground.add(panel{rect: lane, fill: tint(i)}); i > 0 {
 			ground.add(panel{rect: border, fill: rule})
 		}
-		name.add(panel{rect: head, fill: roleInk(i).over(paper, 15)})
+		name.add(panel{rect: head, fill: band(i)})
 		head.Y += (head.H - names[i].extent().H) / 2
 		name.add(names[i].in(head, true)...)
 		p.body, p.headers = append(p.body, ground), append(p.headers, name)
 	}
+}
+
+func (p *Picture) continueLane(i, lanes int, lane, head rect) {
+	const far = 1e6
+	var before, after float64
+	if i == 0 {
+		before = far
+	}
+	if i == lanes-1 {
+		after = far
+	}
+	if p.Down {
+		lane.X, lane.W, lane.H = lane.X-before, lane.W+before+after, far
+		head.X, head.W = lane.X, lane.W
+	} else {
+		lane.Y, lane.H, lane.W = lane.Y-before, lane.H+before+after, far
+		head.Y, head.H = lane.Y, lane.H
+	}
+	p.beyond.lanes.add(panel{rect: lane, fill: tint(i)})
+	p.beyond.headers.add(panel{rect: head, fill: band(i)})
 }
 
 // addEdges draws those that a thread has taken over the others, and the labels over both.

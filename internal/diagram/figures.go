@@ -162,7 +162,7 @@ func (d *drafter) figure(n outline.Node) *figure {
 	if isBox(n.Kind) {
 		f.size.W, f.size.H = boxWidth, max(f.size.H, 40)
 	}
-	f.size, f.about = even(f.size), strings.Join(about, "; ")
+	f.size, f.about = even(f.size), strings.Join(about, " · ")
 	return f
 }
 

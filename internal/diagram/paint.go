@@ -36,15 +36,17 @@ type View struct {
 func (p *Picture) Paint(to *image.RGBA, view View) {
 	b := &painter{to: to, View: view}
 	b.block(to.Bounds(), paper)
+	b.groups(p.beyond.lanes)
 	b.groups(p.body...)
 	for _, box := range p.Boxes {
 		b.groups(box.emphasis(view))
 	}
 	if p.Down {
-		b.Origin.Y = min(b.Origin.Y, 0)
+		b.Origin.Y = 0
 	} else {
-		b.Origin.X = min(b.Origin.X, 0)
+		b.Origin.X = 0
 	}
+	b.groups(p.beyond.headers)
 	b.groups(p.headers...)
 }
 

@@ -49,3 +49,6 @@ func wash(i ink) ink { return i.over(paper, 12) }
 
 // tint is the ground of a lane.
 func tint(lane int) ink { return roleInk(lane).over(paper, 3) }
+
+// band is the ground of a lane's name.
+func band(lane int) ink { return roleInk(lane).over(paper, 15) }

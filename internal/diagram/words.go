@@ -209,7 +209,7 @@ func (w words) progress(n outline.Node) []note {
 		notes = append(notes, note{iconJoin, w.say("%s of %s arrived", fmt.Sprint(n.Have), fmt.Sprint(n.Need))})
 	}
 	if !n.Due.IsZero() {
-		notes = append(notes, note{iconClock, w.say("Due %s", n.Due.Local().Format("2 Jan 2006"))})
+		notes = append(notes, note{iconClock, w.say("Due %s", n.Due.Local().Format(w.say("2 Jan 2006")))})
 	}
 	return notes
 }

@@ -75,6 +75,8 @@ type Node struct {
 	State    State
 	// People hold it, or have done it.
 	People []string
+	// Steps names those that concern its tasks.
+	Steps []string
 	// Have of Need components have reached a merger that waits.
 	Have, Need int
 	// Due is the earliest deadline of its open tasks.

@@ -73,7 +73,7 @@ func (s *Sheet) Scrolled(e *fyne.ScrollEvent) {
 		s.zoomAt(math.Pow(zoomStep, max(-1, min(-dy/25, 1))), e.Position)
 		return
 	case s.page != nil && !s.focused && dx == 0:
-	case s.origin.Y < 0 && dx == 0 && s.page == nil:
+	case !s.down && s.origin.Y < 0 && dx == 0:
 		s.scrollBy(dy, 0)
 	default:
 		s.scrollBy(dx, dy)
@@ -113,12 +113,16 @@ func (s *Sheet) TypedKey(key *fyne.KeyEvent) {
 	}
 }
 
-// leaf scrolls along the flow by most of what is in sight.
+// leaf scrolls along the flow by most of what is in sight, and at its end scrolls the page around it.
 func (s *Sheet) leaf(direction float64) {
+	before := s.origin
 	if s.down {
 		s.scrollBy(0, direction*0.8*s.room().H)
 	} else {
 		s.scrollBy(direction*0.8*s.room().W, 0)
+	}
+	if s.origin == before && s.page != nil {
+		kit.Page(s.canvas(), float32(direction))
 	}
 }
 

@@ -131,17 +131,19 @@ func (s *Sheet) bringIn(r layout.Rect) {
 	along(&s.origin.Y, r.Y, r.H, s.room().H, covered.H)
 }
 
-// scrollBy moves by a distance on the screen, as far as the picture reaches. One that is narrower is centred.
+// scrollBy moves by a distance on the screen, as far as the picture reaches. One that is narrower than the
+// sheet is centred across its flow.
 func (s *Sheet) scrollBy(dx, dy float64) {
 	if p := s.Picture(); p != nil {
-		bound := func(origin, length, room float64) float64 {
-			if spare := length - room/s.zoom; spare > 0 {
-				return max(0, min(origin, spare))
+		bound := func(origin, length, room float64, centred bool) float64 {
+			spare := length - room/s.zoom
+			if spare < 0 && centred {
+				return spare / 2
 			}
-			return (length - room/s.zoom) / 2
+			return max(0, min(origin, spare))
 		}
-		s.origin.X = bound(s.origin.X+dx/s.zoom, p.Size.W, s.room().W)
-		s.origin.Y = bound(s.origin.Y+dy/s.zoom, p.Size.H, s.room().H)
+		s.origin.X = bound(s.origin.X+dx/s.zoom, p.Size.W, s.room().W, p.Down)
+		s.origin.Y = bound(s.origin.Y+dy/s.zoom, p.Size.H, s.room().H, !p.Down)
 		s.moved = s.moved || dx != 0 || dy != 0
 	}
 	s.Refresh()
@@ -175,8 +177,8 @@ func (s *Sheet) showWhole() {
 	}
 }
 
-func (s *Sheet) turn() {
-	s.down, s.turned, s.zoomed, s.moved = !s.down, true, false, false
+func (s *Sheet) turn(down bool) {
+	s.down, s.turned, s.zoomed, s.moved = down, true, false, false
 	s.adapt()
 }
 
@@ -193,7 +195,7 @@ func (s *Sheet) MinSize() fyne.Size {
 // CreateRenderer is for Fyne.
 func (s *Sheet) CreateRenderer() fyne.WidgetRenderer {
 	r := &renderer{sheet: s}
-	r.raster = canvas.NewRaster(r.paint)
+	r.raster, r.ring.CornerRadius = canvas.NewRaster(r.paint), 3
 	return r
 }
 

@@ -2,6 +2,7 @@
 package drawing
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -29,8 +30,6 @@ const (
 const (
 	minus look.Glyph = "M5 12 H19"
 	whole look.Glyph = "M4 9 V4 H9 M15 4 H20 V9 M20 15 V20 H15 M9 20 H4 V15"
-	lanes look.Glyph = "M3.5 5 H20.5 V19 H3.5 Z M9.2 5 V19 M14.8 5 V19"
-	turn  look.Glyph = "M4 6 H14 C17 6 18 7 18 10 V20 M14 16 L18 20 L22 16 M7.5 2.5 L4 6 L7.5 9.5"
 )
 
 var fonts = sync.OnceValue(func() *diagram.Fonts {
@@ -77,27 +76,33 @@ func New(redraw func(), save func(below kit.Object)) *View {
 	tool := func(glyph look.Glyph, name string, action func()) *kit.Button {
 		return kit.NewButton(kit.Tool, glyph, name, action)
 	}
-	var saver *kit.Button
-	saver = tool(look.Save, lang.L("Save the diagram"), func() { save(saver) })
-	bar := kit.Row(2, kit.Grow(v.about.Box),
+	var arranger, saver *kit.Button
+	arranger = kit.NewButton(kit.Link, "", lang.L("Arrange"), func() { kit.Menu(arranger, v.arrangements()...) })
+	saver = kit.NewButton(kit.Link, "", lang.L("Save picture"), func() { save(saver) })
+	bar := kit.Row(0, kit.Grow(v.about.Box),
 		tool(minus, lang.L("Zoom out"), func() { v.sheet.zoomBy(1 / zoomStep) }),
 		tool(look.Plus, lang.L("Zoom in"), func() { v.sheet.zoomBy(zoomStep) }),
-		tool(whole, lang.L("Show the whole diagram"), v.sheet.showWhole),
-		tool(turn, lang.L("Turn the diagram"), v.sheet.turn), tool(lanes, lang.L("Show or hide the lanes"), v.switchLanes), saver)
+		tool(whole, lang.L("Show the whole diagram"), v.sheet.showWhole), arranger, saver)
 	v.Box = kit.Pad(1, 1, kit.NewPanel(look.Surface, look.Rule, 0), kit.Column(0, kit.Grow(v.sheet), kit.Rule(), kit.Inset(2, 4, 2, 10, bar)))
 	v.describe("")
 	return v
 }
 
-func (v *View) switchLanes() {
-	v.noLanes, v.sheet.zoomed, v.sheet.moved = !v.noLanes, false, false
-	v.Set(v.outline)
+func (v *View) arrangements() []*fyne.MenuItem {
+	s := v.sheet
+	return []*fyne.MenuItem{
+		{Label: lang.L("From top to bottom"), Checked: s.down, Action: func() { s.turn(true) }},
+		{Label: lang.L("From left to right"), Checked: !s.down, Action: func() { s.turn(false) }},
+		fyne.NewMenuItemSeparator(),
+		{Label: lang.L("A lane for each role"), Checked: !v.noLanes, Action: func() {
+			v.noLanes, s.zoomed, s.moved = !v.noLanes, false, false
+			v.Set(v.outline)
+		}},
+	}
 }
 
 func (v *View) describe(about string) {
-	if about == "" {
-		about = lang.L("Drag to move. Click an activity, or use the arrow keys.")
-	}
+	about = cmp.Or(about, lang.L("Drag to move it"))
 	v.about.Show(about, func() kit.Object { return kit.Line(about, kit.Small) })
 }
 

@@ -103,9 +103,6 @@ func (a *app) homeless(do action) runE {
 // atHome runs an action in a home that exists, so that a mistyped --home makes no new one.
 func (a *app) atHome(do action) runE {
 	return a.homeless(func(ctx context.Context, args []string) error {
-		if a.practising {
-			return do(ctx, args)
-		}
 		if err := a.openExisting(); err != nil {
 			return err
 		}
@@ -114,6 +111,9 @@ func (a *app) atHome(do action) runE {
 }
 
 func (a *app) openExisting() error {
+	if a.practising { // its engine is open already
+		return nil
+	}
 	home, err := a.homeFolder()
 	if err != nil {
 		return err
