@@ -84,7 +84,7 @@ func measureArchive(b *testing.B, server *localmail.Server, size int) (f archive
 				if i := slices.IndexFunc(rows, func(r lwe.OverviewRow) bool { return r.State == patterns.Finished }); i >= 0 {
 					finished = rows[i]
 				}
-				return len(rows) > 0 != q.Trouble
+				return len(rows) > 0 != q.Trouble || q.Late // nothing is late yet at a small scale
 			})
 			b.Logf("%d threads, %s: %q %s %v", size, bench.Duration(took), q.Search, q.Sort, q.States)
 			slowest = max(slowest, took)

@@ -41,7 +41,7 @@ func newThreads(d *desk) *threads {
 		t.chart.restart()
 		t.refresh()
 	}, lang.L("Threads"), lang.L("Where time goes"))
-	t.back = link(look.Back, lang.L("All threads"), func() { d.show(threadsPage) })
+	t.back = link(look.Back, lang.L("Back to the overview"), func() { d.show(threadsPage) })
 	var export *kit.Button
 	export = kit.NewButton(kit.Plain, look.Save, lang.L("Export"), func() {
 		kit.Menu(export, fyne.NewMenuItem(lang.L("These threads, for Excel…"), t.exportTable),
@@ -61,13 +61,13 @@ func (t *threads) seek(id string) { t.wanted = id }
 func (t *threads) content() kit.Object {
 	t.close()
 	if t.wanted == "" {
-		t.screen.Set(t.overview)
+		t.screen.Set(repainted(t.overview))
 		t.chart.restart()
 		t.showBody()
 		return t.object
 	}
 	t.detail, t.wanted = newThreadView(t.desk, lwe.Thread{ID: t.wanted}), ""
-	t.screen.Set(kit.Column(0, kit.Pad(4, 12, kit.Fill(look.Surface), kit.Flow(0, t.back)), kit.Rule(), kit.Grow(t.detail.content())))
+	t.screen.Set(kit.Column(0, kit.Pad(4, 12, kit.Fill(look.Surface), kit.Flow(0, repainted(t.back))), kit.Rule(), kit.Grow(t.detail.content())))
 	return t.object
 }
 
@@ -78,7 +78,13 @@ func (t *threads) showBody() {
 	if t.view.Chosen() == chartView {
 		body = t.chart.object
 	}
-	t.body.Show(t.view.Chosen(), func() kit.Object { return body })
+	t.body.Show(t.view.Chosen(), func() kit.Object { return repainted(body) })
+}
+
+// repainted brings an object up to date with a theme that may have changed while it was out of sight.
+func repainted(o kit.Object) kit.Object {
+	o.Refresh()
+	return o
 }
 
 func (t *threads) refresh() {
@@ -146,6 +152,7 @@ func (t *threads) close() {
 func (d *desk) search() {
 	d.show(threadsPage)
 	d.threads.edit()
+	d.threads.filters.search.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 func (t *threads) exportTable() { t.export(lang.L("Threads")+".xlsx", t.desk.engine.ExportTable) }

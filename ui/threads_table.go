@@ -44,8 +44,8 @@ var threadColumns = []lwe.Column{lwe.TitleColumn, lwe.HolderColumn, lwe.StateCol
 func newThreadTable(d *desk, filters *threadFilters, open func(lwe.Thread)) *threadTable {
 	t := &threadTable{desk: d, filters: filters, body: kit.NewSlot(), count: kit.Line("", kit.Small)}
 	t.rows = kit.NewTable([]kit.TableColumn{
-		{Name: lang.L("Thread"), Share: 29}, {Name: lang.L("With"), Share: 21}, {Name: lang.L("State"), Share: 11},
-		{Name: lang.L("Due"), Share: 16}, {Name: lang.L("Mail"), Share: 11}, {Name: lang.L("Changed"), Share: 12},
+		{Name: lang.L("Thread"), Share: 28}, {Name: lang.L("With"), Share: 21}, {Name: lang.L("State"), Share: 11},
+		{Name: lang.L("Due"), Share: 17}, {Name: lang.L("Mail"), Share: 11}, {Name: lang.L("Changed"), Share: 12},
 	}, func() int { return t.page.Total }, t.show)
 	withRow := func(do func(lwe.Thread)) func(int) {
 		return func(i int) {
@@ -67,7 +67,7 @@ func newThreadTable(d *desk, filters *threadFilters, open func(lwe.Thread)) *thr
 	t.untick = link("", lang.L("Select none"), func() { t.setTicked(nil) })
 	t.nudge = kit.NewButton(kit.Plain, look.Bell, lang.L("Nudge…"), func() { d.nudgeAll(t.ticked) })
 	t.object = kit.Column(0, kit.Grow(t.body.Box), kit.Rule(), kit.Pad(6, 16, kit.Row(8, t.count, t.all, t.untick, t.nudge)))
-	t.body.Set(kit.Pad(0, 8, t.rows.Box))
+	t.showRows()
 	t.showFooter()
 	return t
 }
@@ -107,7 +107,7 @@ func (t *threadTable) loaded(q lwe.Query, page lwe.Overview, err error) {
 	case err != nil:
 		t.body.Set(sheet(kit.Banner(look.Bad, explain(err))))
 	case page.Total > 0:
-		t.body.Show("rows", func() kit.Object { return kit.Pad(0, 8, t.rows.Box) })
+		t.showRows()
 	case narrow:
 		t.body.Show("no match", t.filters.nothing)
 	default:
@@ -119,6 +119,10 @@ func (t *threadTable) loaded(q lwe.Query, page lwe.Overview, err error) {
 	}
 	t.rows.Refresh()
 	t.showFooter()
+}
+
+func (t *threadTable) showRows() {
+	t.body.Show("rows", func() kit.Object { return repainted(kit.Pad(0, 8, t.rows.Box)) })
 }
 
 func (f *threadFilters) nothing() kit.Object {
@@ -149,7 +153,7 @@ func (d *desk) threadCells(row lwe.OverviewRow) []kit.Cell {
 	now := d.engine.Now()
 	about := kit.Cell{Text: row.Title, Below: row.Path}
 	if row.Excerpt != "" {
-		about.Below = fmt.Sprintf(lang.L("%s: %s"), row.FoundIn, row.Excerpt)
+		about.Below = joined(row.Excerpt, row.FoundIn)
 	} else if row.FoundIn != "" {
 		about.Below = fmt.Sprintf(lang.L("In the text of %s"), row.FoundIn)
 	}
@@ -161,6 +165,9 @@ func (d *desk) threadCells(row lwe.OverviewRow) []kit.Cell {
 		return strings.Join(slices.Compact(slices.Sorted(slices.Values(all))), ", ")
 	}
 	state, due, mail := threadStatus(lwe.Thread{State: row.State}), dueStatus(row.Due, now), deliveryStatus(row.Delivery)
+	if due.Tone == look.Neutral {
+		due.Text = brief(row.Due, now)
+	}
 	lost := ""
 	if len(row.Trouble) > 0 {
 		if lost = row.Trouble[0].To; row.Delivery != lwe.Bounced {

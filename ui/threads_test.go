@@ -44,7 +44,7 @@ func TestALateThreadIsFoundAndNudged(t *testing.T) {
 	s.keys("zoe chair")
 	s.presses("Show all threads")
 	s.keys("zoe")
-	s.sees("Comment by ann@example.org: Desk for Zoë")
+	s.sees("Desk for Zoë · Comment by ann@example.org")
 	s.desk.threads.filters.state.SetSelected("Overdue")
 	s.losesSightOf("Desk")
 	s.key(fyne.KeyReturn)

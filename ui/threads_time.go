@@ -46,7 +46,7 @@ func newTimeChart(d *desk, filters *threadFilters) *timeChart {
 		return kit.Row(5, kit.Block(fill, 10, 10), kit.Label(name, kit.Small))
 	}
 	c.object = kit.Column(0, kit.Pad(6, 16, kit.Row(14, c.by, kit.Grow(), key(theme.ColorNamePrimary, lang.L("Completed tasks")),
-		key(look.Warn.Ink(), lang.L("Tasks still open")))), kit.Rule(), kit.Grow(kit.Scroll(kit.Pad(12, 16, kit.Column(0, c.bars.Box)))))
+		key(look.Accent.Edge(), lang.L("Tasks still open")))), kit.Rule(), kit.Grow(kit.Scroll(kit.Pad(12, 16, kit.Column(0, c.bars.Box)))))
 	return c
 }
 
@@ -91,7 +91,7 @@ func (c *timeChart) bar(s lwe.TimeSpent, most lwe.Seconds) kit.Object {
 	return kit.Row(12, kit.Wide(200, kit.Column(0, kit.Line(name, kit.Strong), kit.Line(s.Path, kit.Small))),
 		kit.Grow(kit.Column(3, kit.Bar(
 			kit.BarPart{Length: float64(s.Total / most), Fill: theme.ColorNamePrimary},
-			kit.BarPart{Length: float64(s.Waiting / most), Fill: look.Warn.Ink()},
+			kit.BarPart{Length: float64(s.Waiting / most), Fill: look.Accent.Edge()},
 		), kit.Line(joined(done, open), kit.Small))),
 		kit.Wide(96, kit.Line(lasting(s.Total+s.Waiting), kit.Body)))
 }
@@ -118,7 +118,7 @@ func (d *desk) effortNote(ctx context.Context, task string) kit.Object {
 		if e.Runs > 0 {
 			wait = fmt.Sprintf(lang.L("Usually done %s after it arrives (past runs: %d)"), lasting(e.Turnaround), e.Runs)
 		}
-		slot.Set(kit.Note(look.Clock, look.Muted, joined(work, wait)))
+		slot.Set(kit.Column(2, kit.Note(look.Clock, look.Muted, work), kit.Note(look.Calendar, look.Muted, wait)))
 	})
 	return slot.Box
 }

@@ -1,6 +1,10 @@
 package kit
 
-import "fyne.io/fyne/v2"
+import (
+	"fyne.io/fyne/v2"
+
+	"example.org/lwe/ui/internal/look"
+)
 
 // BarPart is one piece of a bar. Its length is a fraction of the whole width.
 type BarPart struct {
@@ -14,7 +18,7 @@ const barHeight = 14
 func Bar(parts ...BarPart) Object {
 	var panels []Object
 	for _, part := range parts {
-		panels = append(panels, NewPanel(part.Fill, part.Fill, 2))
+		panels = append(panels, NewPanel(part.Fill, look.Clear, 2))
 	}
 	return arranged(bar(parts), panels)
 }

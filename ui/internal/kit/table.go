@@ -95,9 +95,9 @@ func (t *Table) TypedKey(key *fyne.KeyEvent) {
 	}[key.Name]
 	t.cursor = max(0, min(t.cursor+step, t.Length()-1))
 	switch c := canvasOf(t); {
-	case Escape(c, key) || t.Length() == 0:
 	case moves:
 		t.ScrollTo(t.cursor)
+	case WindowKey(c, key) || t.Length() == 0:
 	case isEnter(key):
 		t.OnOpened(t.cursor)
 	case key.Name == fyne.KeySpace:
@@ -157,6 +157,7 @@ type tableRow struct {
 
 func newTableRow(t *Table) *tableRow {
 	r := &tableRow{table: t, ring: NewPanel(look.Clear, look.Clear, 7), box: NewSlot()}
+	r.box.Set(TickBox(false))
 	r.ticker = newSpot(Middle(20, r.box.Box), func() { r.act(t.OnTicked) })
 	cells := []Object{r.ticker}
 	for range t.columns {
@@ -220,5 +221,5 @@ func (r *tableRow) Cursor() desktop.Cursor  { return desktop.PointerCursor }
 func (r *tableRow) MinSize() fyne.Size      { return fyne.NewSize(120, tableRowHeight) }
 
 func (r *tableRow) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(arranged(screen{}, []Object{r.ring, r.cells}))
+	return widget.NewSimpleRenderer(arranged(screen{}, []Object{Pad(1, 1, Pad(0, 0, r.ring)), r.cells}))
 }
