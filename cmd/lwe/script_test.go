@@ -40,9 +40,11 @@ func TestMain(m *testing.M) {
 //	replies NAME TEXT   have that guest answer their newest letter
 //	webdav              start a WebDAV server at $DAV
 //	private FILE        expect that only its owner can read it
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:   "testdata",
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata")) }
+
+func scriptParams(folder string) testscript.Params {
+	return testscript.Params{
+		Dir:   folder,
 		Setup: setUp,
 		// [samples] holds where the sample photos are.
 		Condition: haveSamples,
@@ -53,7 +55,7 @@ func TestScripts(t *testing.T) {
 			"online":    plain(func(ts *testscript.TestScript, _ []string) { ts.Check(officeOf(ts).server.Online()) }),
 			"intercept": plain(intercept), "deliver": plain(deliver), "replies": plain(replies), "webdav": plain(serveDAV),
 		},
-	})
+	}
 }
 
 type office struct {

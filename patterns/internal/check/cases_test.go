@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -128,42 +127,6 @@ func messages(findings []model.Finding) []string {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-func TestThePathsInTheManualPass(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/paths.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	blocks := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1)
-	if len(blocks) == 0 {
-		t.Fatal("the page has no paths")
-	}
-	for _, block := range blocks {
-		if _, findings := findingsOf(folderOf(block[1])); len(findings) > 0 {
-			t.Errorf("%s\n%v", block[1], findings)
-		}
-	}
-}
-
-// Each path on the page starts with a comment that names its file.
-func TestThePathsOnComposingPass(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/composing.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	folders := fstest.MapFS{}
-	for _, block := range regexp.MustCompile("(?s)```yaml\r?\n# (\\S+)(.*?)```").FindAllStringSubmatch(string(page), -1) {
-		folders[block[1]] = &fstest.MapFile{Data: []byte(block[2])}
-	}
-	if len(folders) == 0 {
-		t.Fatal("the page has no paths")
-	}
-	for file := range folders {
-		if p, findings := source.Read(folders, path.Dir(file)); len(findings) > 0 || len(check.Path(p)) > 0 {
-			t.Errorf("%s: %v %v", file, findings, check.Path(p))
-		}
-	}
 }
 
 func FuzzWrittenPath(f *testing.F) {

@@ -49,7 +49,7 @@ will do, in either case.`,
 	group("The owner's controls", a.nudge(), a.nudgeAll(), a.reassign(), a.pause(), a.resume(), a.cancel(), a.reopen(), a.replace(), a.amend())
 	group("Mail", a.sync(), a.agent(), a.web(), a.notices(), a.resend(), a.openFile())
 	group("Guests", a.replies(), a.settle(), a.evidence(), a.intake())
-	group("Paths", a.templates(), a.practice(), a.check(), a.graph(), a.importModel(), a.library(), a.negotiate())
+	group("Paths", a.templates(), a.practice(), a.check(), a.schema(), a.graph(), a.importModel(), a.library(), a.negotiate())
 	group("People and keys", a.staff(), a.trust(), a.contacts(), a.key())
 	group("Services", a.allow(), a.deny(), a.permissions(), a.device(), a.tool(), a.database(), a.service())
 	group("Faces", a.face(), a.protect(), a.unprotect())
