@@ -55,6 +55,26 @@ type announcer struct {
 	// next is the earliest time for another notification. waiting says that a timer runs until then.
 	next    time.Time
 	waiting bool
+	// late holds the person's threads that are past a deadline, as of checked.
+	late    []lwe.OverviewRow
+	checked time.Time
+}
+
+// checkLateness looks for late threads once a minute, since that takes longer than the rest of a refresh.
+func (d *desk) checkLateness() {
+	const most = 50
+	n, now := &d.announcer, d.engine.Now()
+	if now.Sub(n.checked).Abs() < announceGap-time.Second {
+		return
+	}
+	first := n.checked.IsZero()
+	n.checked = now
+	fetch(d.ctx, d.app, func() (lwe.Overview, error) {
+		return d.engine.Overview(d.ctx, lwe.Query{Mine: true, Late: true, Sort: lwe.DueColumn, Reverse: true, Limit: most})
+	}, func(found lwe.Overview, _ error) { // The status line tells of data that cannot be read.
+		n.late = found.Rows
+		d.tell(first)
+	})
 }
 
 func isOverdue(t lwe.Task, now time.Time) bool {
@@ -87,6 +107,16 @@ func (d *desk) untold() (all []news) {
 			})
 		}
 	}
+	for _, t := range d.announcer.late {
+		for _, open := range t.Open {
+			if open.Task == "" && open.Waits == "" && !open.Due.IsZero() && open.Due.Before(now) {
+				add(lateThreadNews, fmt.Sprint(t.ID, open.Due), func(d *desk) { d.showThread(t.ID) }, func() (string, string) {
+					return lang.L("A thread of yours is late"), joined(t.Title, titled(open.Title, open.Item), open.Holder)
+				})
+				break
+			}
+		}
+	}
 	for _, r := range d.replies {
 		add(taskNews, r.ID, func(d *desk) { d.showThread(r.Thread) }, func() (string, string) {
 			return lang.L("A guest's reply needs your decision"), joined(r.Guest, r.ThreadTitle)
@@ -109,10 +139,15 @@ func (d *desk) untold() (all []news) {
 
 // announce follows every look at the engine.
 func (d *desk) announce() {
+	d.tell(d.announcer.told == nil)
+	d.checkLateness()
+}
+
+// tell sends a notification if one is due. At its first look, a window that is open speaks for itself.
+func (d *desk) tell(first bool) {
 	a, n, now := d.app, &d.announcer, d.engine.Now()
 	mode, all := a.fyne.Preferences().Int(announcesKey), d.untold()
-	// A window that has just been opened speaks for itself.
-	seen := !a.hidden && (a.inFront || n.told == nil)
+	seen := !a.hidden && (a.inFront || first)
 	if n.told == nil {
 		n.told = map[newsKey]bool{}
 	}

@@ -144,6 +144,21 @@ func TestInTheTrayTheAppTellsOfNewsButNotInFloods(t *testing.T) {
 	s.until("the app quit for want of a tray", s.loop.quit.Load)
 }
 
+func TestAnOwnerHearsThatSomeoneElseIsLate(t *testing.T) {
+	var ahead atomic.Int64
+	o := newOffice(t)
+	ann := o.person("ann", lwe.WithClock(func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }))
+	ann.asks(o.person("bob"), "Paper")
+	s, p := ann.opensOnDesktop(Options{})
+	s.Start(true)
+	ahead.Store(int64(3 * time.Hour))
+	s.desk.refresh()
+	s.until("a notification", func() bool { return len(p.said) > 0 })
+	if !strings.Contains(p.said[0], "Paper · Fetch it · bob@example.org") || p.shown > 0 {
+		t.Errorf("it said %q, and the window was shown %d times", p.said, p.shown)
+	}
+}
+
 func TestTroubleComesFirstInADigest(t *testing.T) {
 	d := &desk{engine: newOffice(t).newcomer("ann").Engine}
 	d.tasks = []lwe.Task{{ID: "A", Title: "Sign", State: lwe.Ready}, {ID: "B", State: lwe.Waiting}}

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,10 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/storage"
+
+	"example.org/lwe/internal/atomicfile"
 )
 
 func ending(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -83,65 +83,38 @@ func (a *App) openWeb(address string) {
 	a.openURL(target)
 }
 
-func (a *App) showChooser(chooser *dialog.FileDialog) {
-	chooser.SetView(dialog.ListView)
-	chooser.Show()
-	chooser.Resize(a.canvas().Size().Subtract(fyne.NewSize(160, 100)).Min(fyne.NewSize(900, 600)))
-}
-
-// chooseFile asks for a file, with one of the endings if any are given.
-func (a *App) chooseFile(chosen func(path string), endings ...string) {
-	chooser := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-		if err != nil {
-			a.fail(err)
-		} else if file != nil {
-			file.Close()
-			chosen(filepath.FromSlash(file.URI().Path()))
-		}
-		a.settle()
-	}, a.window)
-	if len(endings) > 0 {
-		chooser.SetFilter(storage.NewExtensionFileFilter(endings))
-	}
-	a.showChooser(chooser)
-}
-
-func (a *App) chooseFolder(chosen func(path string)) {
-	a.showChooser(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		if err != nil {
-			a.fail(err)
-		} else if folder != nil {
-			chosen(filepath.FromSlash(folder.Path()))
-		}
-	}, a.window))
-}
-
 // saveAs asks where a file goes, and has write fill it in the background.
 func (a *App) saveAs(name string, write func(io.Writer) error) {
-	chooser := dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
-		if err != nil {
-			a.fail(err)
-		} else if file != nil {
-			a.save(file, write)
-		}
-	}, a.window)
-	chooser.SetFileName(strings.Map(func(r rune) rune {
+	chooser := &fileChooser{app: a, purpose: toSave, chosen: func(path string) { a.save(path, write) }}
+	chooser.show(lang.L("Save a file"), lang.L("Save"), strings.Map(func(r rune) rune {
 		if r < ' ' || strings.ContainsRune(`/\:*?"<>|`, r) {
 			return -1
 		}
 		return r
 	}, name))
-	a.showChooser(chooser)
 }
 
-func (a *App) save(file fyne.URIWriteCloser, write func(io.Writer) error) {
-	fetch(a.ctx, a, func() (string, error) {
-		defer a.progress(fmt.Sprintf(lang.L("Saving %s…"), file.URI().Name())).end()
-		if err := errors.Join(write(file), file.Close()); err != nil {
-			return "", errors.Join(err, storage.Delete(file.URI()))
+// save replaces a file only once the new one is whole. Like an export, it is private to its user.
+func (a *App) save(path string, write func(io.Writer) error) {
+	name := filepath.Base(path)
+	fetch(a.ctx, a, func() (struct{}, error) {
+		defer a.progress(fmt.Sprintf(lang.L("Saving %s…"), name)).end()
+		from, to := io.Pipe()
+		defer from.Close()
+		written := make(chan error, 1)
+		a.jobs.Go(func() {
+			err := write(to)
+			written <- err
+			to.CloseWithError(err)
+		})
+		err := atomicfile.Write(path, from, 0o600)
+		select {
+		case cause := <-written:
+			err = cmp.Or(cause, err)
+		default:
 		}
-		return file.URI().Name(), nil
-	}, func(name string, err error) {
+		return struct{}{}, err
+	}, func(_ struct{}, err error) {
 		if err != nil {
 			a.fail(err)
 			return

@@ -67,18 +67,27 @@ func brief(t, now time.Time) string {
 	case t.IsZero():
 		return ""
 	case t.Sub(now).Abs() > 150*day:
-		return t.Format(lang.L("2 Jan 2006"))
+		return dated(t, lang.L("2 Jan 2006"))
 	case t.YearDay() == now.YearDay():
 		return t.Format(lang.L("15:04"))
 	}
-	return t.Format(lang.L("2 Jan"))
+	return dated(t, lang.L("2 Jan"))
 }
 
 func moment(t time.Time) string {
 	if t.IsZero() {
 		return ""
 	}
-	return t.Local().Format(lang.L("2 Jan 2006, 15:04"))
+	return dated(t.Local(), lang.L("2 Jan 2006, 15:04"))
+}
+
+// dated formats a time, with the short name of its month in the app's language.
+func dated(t time.Time, layout string) string {
+	text := t.Format(layout)
+	if months := strings.Fields(lang.L("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec")); len(months) >= 12 {
+		return strings.Replace(text, t.Format("Jan"), months[t.Month()-1], 1)
+	}
+	return text
 }
 
 func span(d time.Duration) string {

@@ -9,7 +9,11 @@ import (
 
 // Rows shows any number of lines of one height, and makes only those in view. The arrow keys move a cursor, and Space
 // or a click presses a line.
-type Rows struct{ widget.List }
+type Rows struct {
+	widget.List
+	// EnterPresses makes Enter do as Space does, and not move on.
+	EnterPresses bool
+}
 
 // NewRows returns a list. A line is made anew whenever what it shows has changed.
 func NewRows[T any](height float32, length func() int, item func(int) T, show func(T) Object, pressed func(int)) *Rows {
@@ -38,6 +42,8 @@ func NewRows[T any](height float32, length func() int, item func(int) T, show fu
 func (r *Rows) TypedKey(key *fyne.KeyEvent) {
 	switch c := canvasOf(r); {
 	case Escape(c, key), r.Length() == 0:
+	case isEnter(key) && r.EnterPresses:
+		r.List.TypedKey(&fyne.KeyEvent{Name: fyne.KeySpace})
 	case isEnter(key):
 		c.FocusNext()
 	default:

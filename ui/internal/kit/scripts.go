@@ -152,9 +152,10 @@ func lastBreak(runes []rune, n int) int {
 	return max(end, 1)
 }
 
-// wholeLetters returns the most characters, up to n, that leave no letter without its marks.
+// wholeLetters returns the most characters, up to n, that leave no letter without its marks, nor in Thai without
+// the vowels that are written beside it.
 func wholeLetters(runes []rune, n int) int {
-	for n > 0 && n < len(runes) && unicode.IsMark(runes[n]) {
+	for n > 0 && n < len(runes) && (unicode.IsMark(runes[n]) || strings.ContainsRune("ะาำ", runes[n]) || strings.ContainsRune("เแโใไ", runes[n-1])) {
 		n--
 	}
 	return n

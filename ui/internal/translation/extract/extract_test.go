@@ -12,6 +12,9 @@ func TestStringsAreCollectedAndThoseOutOfReachNamed(t *testing.T) {
 	if err := os.Mkdir(filepath.Join(source, "ui"), 0o700); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.WriteFile(filepath.Join(source, ".git"), nil, 0o600); err != nil { // as in a worktree
+		t.Fatal(err)
+	}
 	write := func(text string) {
 		if err := os.WriteFile(filepath.Join(source, "ui", "page.go"), []byte("package ui\n"+text), 0o600); err != nil {
 			t.Fatal(err)

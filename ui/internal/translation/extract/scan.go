@@ -27,11 +27,11 @@ type findings struct {
 // scan reads the Go files of the desktop app, and of package diagram, which needs no Fyne and words its texts with say.
 func scan(source fs.FS) (*findings, error) {
 	f := &findings{strings: map[string]string{}, files: token.NewFileSet()}
-	return f, fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
+	return f, fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case name == "ui/web" || name == ".git":
+		case entry.IsDir() && (name == "ui/web" || name == ".git"):
 			return fs.SkipDir
 		case !strings.HasPrefix(name, "ui/") && path.Dir(name) != "internal/diagram":
 			return nil
