@@ -64,6 +64,7 @@ const (
 	newThreadPage
 	quickRoutePage
 	facesPage
+	designerPage
 	practicePage
 	batchPage
 	selectionPage
@@ -91,6 +92,7 @@ type desk struct {
 
 	todo      *todo
 	threads   *threads
+	paths     *paths
 	contacts  *contacts
 	newThread *newThread
 	// player is set on the desk of someone who is played in a practice.
@@ -112,8 +114,9 @@ func newDesk(a *App, person Person, accounts []lwe.Account) *desk {
 	d.accounts = accounts
 	d.ctx, d.stop = context.WithCancel(a.ctx)
 	d.todo, d.threads, d.contacts, d.newThread = newTodo(d), newThreads(d), newContacts(d), newNewThread(d)
+	d.paths = newPaths(d)
 	d.pages = map[pageID]page{
-		todoPage: d.todo, threadsPage: d.threads, pathsPage: newPaths(d), contactsPage: d.contacts,
+		todoPage: d.todo, threadsPage: d.threads, pathsPage: d.paths, contactsPage: d.contacts,
 		noticesPage: newNotices(d), settingsPage: newSettings(d), newThreadPage: d.newThread,
 	}
 	d.pages[quickRoutePage] = newQuickRoute(d)

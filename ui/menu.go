@@ -55,6 +55,7 @@ func (a *App) menu() *fyne.MainMenu {
 			fyne.NewMenuItemSeparator(),
 			item(lang.L("Close the window"), fyne.KeyW, a.closeWindow),
 			quit),
+		a.editMenu(),
 		fyne.NewMenu(lang.L("Go"), places...),
 		fyne.NewMenu(lang.L("Task"),
 			item(lang.L("Start or finish"), fyne.KeyReturn, a.proceed),

@@ -144,8 +144,9 @@ func TestAPathIsPublishedSharedAndAccepted(t *testing.T) {
 	ann, bob := o.person("ann"), o.person("bob")
 	s := ann.opensWindow(bob)
 	s.presses("Paths")
-	s.sees("Your library is empty")
+	s.sees("You have no paths yet")
 	s.dropped([]string{filepath.Dir(writeFile(t, "path.yaml", note))})
+	s.presses("Publish…")
 	s.presses("Publish")
 	s.presses("Share…")
 	s.keys(bob.address)
@@ -161,7 +162,7 @@ func TestAPathIsPublishedSharedAndAccepted(t *testing.T) {
 	s.sees("In your library")
 	s.presses("Remove…")
 	s.presses("Remove")
-	s.sees("Your library is empty")
+	s.sees("You have no paths yet")
 }
 
 func TestAContactIsInvitedComparedAndTrusted(t *testing.T) {

@@ -2,64 +2,120 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
 
+	"example.org/lwe/internal/design"
 	"example.org/lwe/lwe"
+	"example.org/lwe/ui/internal/drawing"
 	"example.org/lwe/ui/internal/form"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
 )
 
-// paths is the library.
+var bpmnEndings = []string{".bpmn", ".bpmn2", ".xml"}
+
+// shelved is a path of the library or, without one, a design.
+type shelved struct {
+	path *lwe.Path
+	design.Entry
+}
+
+// paths is the person's designs, and the library.
 type paths struct {
-	browser[*lwe.Path]
+	browser[shelved]
 	reload func()
 }
 
 func newPaths(d *desk) *paths {
 	p := &paths{}
-	p.key = func(path *lwe.Path) string { return path.ID + " " + path.Publisher }
-	p.line = func(path *lwe.Path) kit.Item {
+	p.key = func(s shelved) string {
+		if s.path == nil {
+			return s.Folder
+		}
+		return s.path.ID + " " + s.path.Publisher
+	}
+	p.line = func(s shelved) kit.Item {
+		if s.path == nil {
+			return kit.Item{Glyph: look.Pencil, Title: s.Name, Detail: designPlace(s.Entry),
+				When: brief(s.Changed, d.engine.Now()), States: designStates(s.Entry)}
+		}
 		return kit.Item{
-			Glyph: look.Route, Title: path.Name, Detail: fmt.Sprintf(lang.L("Published by %s"), d.who(path.Publisher)),
-			When: brief(path.Published, d.engine.Now()), States: pathStates(path),
+			Glyph: look.Route, Title: s.path.Name, Detail: fmt.Sprintf(lang.L("Published by %s"), d.who(s.path.Publisher)),
+			When: brief(s.path.Published, d.engine.Now()), States: pathStates(s.path),
 		}
 	}
-	p.open = func(first *lwe.Path) page {
-		return newLive(first.Name, func(slot *kit.Slot) {
-			if path, ok := p.item(p.key(first)); ok {
-				slot.Show(pathStates(path), func() kit.Object { return p.describe(path) })
-			}
-		})
+	p.open = func(s shelved) page {
+		if s.path == nil {
+			return p.designPage(s.Entry)
+		}
+		return p.libraryPage(s)
 	}
-	choose := func() { d.app.chooseFolder(p.publish) }
 	p.nothing = func() kit.Object {
-		return kit.Empty(look.Route, lang.L("Your library is empty"),
-			lang.L("A path says who does what, and in which order. Publish one and share it, "+
-				"so that colleagues can see that a task follows the real thing."),
-			button(lang.L("Publish from a folder…"), choose))
+		return kit.Empty(look.Route, lang.L("You have no paths yet"),
+			lang.L("A path says who does what with a document, and in which order. "+
+				"Design one from nothing or from a template, and practise it before anyone else is involved."),
+			kit.NewButton(kit.Primary, look.Plus, lang.L("Design a path…"), p.askNew))
 	}
-	p.reload = reloader(d.ctx, d.app, always(d.engine.Library), func(library []*lwe.Path, err error) {
+	p.reload = reloader(d.ctx, d.app, always(d.shelved), func(all []shelved, err error) {
 		if err != nil {
 			p.failed(err)
 			return
 		}
-		p.set(library)
+		p.set(all)
 	})
-	p.build(d, lang.L("Paths"), link(look.Plus, lang.L("Publish…"), choose), nil)
+	p.build(d, lang.L("Paths"), kit.NewButton(kit.Plain, look.Plus, lang.L("New…"), p.askNew), kit.Flow(0,
+		link(look.Folder, lang.L("Open a folder…"), func() { d.app.chooseFolder(p.openFolder) }),
+		link(look.File, lang.L("Import BPMN…"), func() { d.app.chooseFile(d.importBPMN, bpmnEndings...) })))
 	return p
+}
+
+func (d *desk) shelved() ([]shelved, error) {
+	var all []shelved
+	for _, entry := range d.shelf().List() {
+		all = append(all, shelved{Entry: entry})
+	}
+	library, err := d.engine.Library()
+	for _, path := range library {
+		all = append(all, shelved{path: path})
+	}
+	return all, err
 }
 
 func (p *paths) refresh() { p.reload() }
 
 func (p *paths) drop(files []string) bool {
-	if len(files) != 1 || isPackage(files[0]) {
+	switch {
+	case len(files) != 1 || isPackage(files[0]):
 		return false
+	case slices.Contains(bpmnEndings, ending(files[0])):
+		p.desk.importBPMN(files[0])
+	default:
+		p.openFolder(files[0])
 	}
-	p.publish(files[0])
 	return true
+}
+
+// drawn returns a page about a path, and the diagram that update is to put on it.
+func (p *paths) drawn(name string, update func(*kit.Slot)) (*live, *drawing.View) {
+	page, diagram := newLive(name, update), p.desk.newDiagram()
+	diagram.InPage(520, func(e *fyne.ScrollEvent) { page.object.(*container.Scroll).Scrolled(e) })
+	return page, diagram
+}
+
+func (p *paths) libraryPage(first shelved) page {
+	var diagram *drawing.View
+	page, diagram := p.drawn(first.path.Name, func(slot *kit.Slot) {
+		if s, ok := p.item(p.key(first)); ok {
+			slot.Show(pathStates(s.path), func() kit.Object { return p.describe(s.path, diagram.Box) })
+		}
+	})
+	diagram.Set(first.path.Outline())
+	return page
 }
 
 func pathStates(path *lwe.Path) []kit.Status {
@@ -73,17 +129,18 @@ func pathStates(path *lwe.Path) []kit.Status {
 	return states
 }
 
-func (p *paths) describe(path *lwe.Path) kit.Object {
+func (p *paths) describe(path *lwe.Path, diagram kit.Object) kit.Object {
 	d := p.desk
 	remove := kit.NewButton(kit.Danger, "", lang.L("Remove…"), func() { p.remove(path) })
 	actions := kit.Flow(8, kit.NewButton(kit.Primary, look.Play, lang.L("Start a thread"), func() {
 		d.newThread.seek(path.ID)
 		d.show(newThreadPage)
-	}), button(lang.L("Share…"), func() { p.share(path) }), remove)
+	}), button(lang.L("Practise"), func() { d.practise(path) }), button(lang.L("Share…"), func() { p.share(path) }),
+		button(lang.L("Export as BPMN…"), func() { d.exportBPMN(path) }), remove)
 	if path.Offered {
 		actions = kit.Flow(8, kit.NewButton(kit.Primary, look.Tick, lang.L("Add to my library"), func() {
 			d.do("", func() error { return d.engine.AcceptPath(path.ID) })
-		}), remove)
+		}), button(lang.L("Practise"), func() { d.practise(path) }), remove)
 	}
 	var roles []string
 	for _, role := range path.Roles {
@@ -94,7 +151,7 @@ func (p *paths) describe(path *lwe.Path) kit.Object {
 			kit.Prose(path.Description, kit.Body)),
 		when(path.Unconfirmed, kit.Banner(look.Warn,
 			lang.L("The publisher's key is not confirmed, so this may come from someone else. See Contacts."))),
-		actions,
+		actions, diagram,
 		kit.Card(personLine(path.Publisher, fmt.Sprintf(lang.L("Published by %s"), d.who(path.Publisher)),
 			moment(path.Published)),
 			fact(lang.L("People to name"), strings.Join(roles, ", ")),
@@ -124,8 +181,8 @@ func (p *paths) publish(folder string) {
 				return err
 			}),
 			done: func() {
-				p.seek(p.key(published))
-				d.refresh()
+				p.seek(p.key(shelved{path: published}))
+				d.show(pathsPage)
 			},
 		})
 	})

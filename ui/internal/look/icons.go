@@ -37,6 +37,8 @@ const (
 	Save     Glyph = "M12 4 V15 M7.5 11 L12 15.5 L16.5 11 M4 17 V20 H20 V17"
 	Bin      Glyph = "M4 7 H20 M9 7 V4 H15 V7 M6 7 L7 20 H17 L18 7"
 	Undo     Glyph = "M8 4 L4 8.5 L8 13 M4 8.5 H14 C22 8.5 22 19.5 14 19.5 H9"
+	Redo     Glyph = "M16 4 L20 8.5 L16 13 M20 8.5 H10 C2 8.5 2 19.5 10 19.5 H15"
+	Pencil   Glyph = "M4 20 L5 15 L16 4 L20 8 L9 19 Z M13.5 6.5 L17.5 10.5"
 	Sync     Glyph = "M4 10 C6 2.5 16.5 2 20 9 M20 4 V9 H15 M20 14 C18 21.5 7.5 22 4 15 M4 20 V15 H9"
 	Up       Glyph = "M7 14 L12 9 L17 14"
 	Down     Glyph = "M7 10 L12 15 L17 10"
