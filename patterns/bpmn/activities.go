@@ -2,8 +2,7 @@ package bpmn
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
+	"fmt"
 	"strings"
 
 	"example.org/lwe/patterns/internal/model"
@@ -123,39 +122,49 @@ func (b *builder) loop(s *scope, e, loop *element, then route) route {
 
 // instances runs an activity a number of times, for each item of a list, or for each of several people.
 func (b *builder) instances(s *scope, e, loop *element, then route) route {
-	each := b.within(s)
+	each, inTurn := b.within(s), loop.flag("isSequential", false)
 	each.repeated = true
-	if loop.flag("isSequential", false) {
-		each.lock = cmp.Or(slug(title(e)), "turn")
-		b.approximate(e, "its instances take turns, which the owner's LWE gives in any order")
-	}
 	gather := b.helper(s, e)
 	gather.Title, gather.Join = oneLine("End of "+title(e), maxTitle), model.JoinAll
 	gather.leadsTo(then)
-	if condition := loop.first("completionCondition").content(); counted(condition) > 0 && each.lock == "" {
+	if condition := loop.first("completionCondition").content(); counted(condition) > 0 && !inTurn {
 		gather.Join = counted(condition)
 		gather.leadsTo(all(then, each.cancel()))
 		gather.Else = new(then)
 	} else if condition != "" {
 		b.leaveOut(e, "its completion condition (%s) is not translated, so every instance is waited for", oneLine(condition, maxTitle))
 	}
-	one := b.once(each, e, gather.route())
+	if count := counted(loop.first("loopCardinality").content()); count > 0 && count <= maxCopies {
+		return b.copies(each, e, count, inTurn, gather.route())
+	}
+	if inTurn {
+		each.lock = cmp.Or(slug(title(e)), "turn")
+		b.approximate(e, "its instances take turns, which the owner's LWE gives in any order")
+	}
 	front := b.helper(s, e)
-	front.leadsTo(b.fanOut(each, e, loop, one, front))
-	b.closing = append(b.closing, func() {
-		// A merger inside an instance would keep the one after them to that instance, unless a way leads past them all.
-		if gather.Join == model.JoinAll && slices.ContainsFunc(b.steps, func(inner *step) bool { return inner.Join != 0 && inner.scope.inside(each) }) {
-			front.leadsTo(all(front.next(), gather.route()))
+	gather.front = front
+	return front.leadsTo(b.fanOut(each, e, loop, b.once(each, e, gather.route()), front))
+}
+
+// copies writes out a fixed number of instances, side by side or one after another.
+func (b *builder) copies(each *scope, e *element, count int, inTurn bool, then route) route {
+	routes := make([]route, count)
+	for i := count - 1; i >= 0; i-- {
+		routes[i] = b.once(each, e, then)
+		if task := b.byName[routes[i].Name]; !task.helper && count > 1 {
+			task.Title = fmt.Sprintf("%s (%d of %d)", task.Title, i+1, count)
 		}
-	})
-	return front.route()
+		if inTurn {
+			then = routes[i]
+		}
+	}
+	if inTurn {
+		return then
+	}
+	return all(routes...)
 }
 
 func (b *builder) fanOut(each *scope, e, loop *element, one route, front *step) route {
-	cardinality := strings.Trim(loop.first("loopCardinality").content(), "=$#{} ")
-	if count, err := strconv.Atoi(cardinality); err == nil && count > 0 && count <= maxCopies {
-		return all(slices.Repeat([]route{one}, count)...)
-	}
 	own := firstOf(loop.extensions("loopCharacteristics"))
 	collection := strings.Trim(cmp.Or(loop.vendorAttr("collection"), own.attr("inputCollection"),
 		b.dataName(b.find(loop.first("loopDataInputRef").content()))), "=$#{} ")

@@ -112,6 +112,8 @@ func (b *builder) noteTheRest() {
 		switch {
 		case e.is("textAnnotation") && !slices.ContainsFunc(e.associated, (*element).isActivity):
 			b.leaveOut(e, "it belongs to no task, so its text is in no instructions: %s", oneLine(prose(e.first("text").content()), maxTitle))
+		case e.is("sequenceFlow") && (!e.source.isNode() || !e.target.isNode()):
+			b.leaveOut(e, "it does not join two activities, events or gateways")
 		case e.is("group", "choreography", "conversation"):
 			b.leaveOut(e, "it does not change who does what")
 		case e.isActivity() && (cmp.Or(e.attr("startQuantity"), "1") != "1" || cmp.Or(e.attr("completionQuantity"), "1") != "1"):

@@ -53,6 +53,8 @@ type step struct {
 	needs []*variable
 	// ways is how many flows its parallel gateway waits for.
 	ways int
+	// front is where the subprocess or the instances begin, whose end it is.
+	front *step
 	// restored is the name under which LWE exported it.
 	restored string
 }
@@ -201,9 +203,11 @@ func (b *builder) note(e *element, leftOut bool, text string) {
 }
 
 // successors returns the steps to which a step's routes lead.
-func (b *builder) successors(s *step) []*step {
+func (b *builder) successors(s *step) []*step { return b.targets(s.Walk) }
+
+func (b *builder) targets(walk func(visit func(*route))) []*step {
 	var next []*step
-	s.Walk(func(r *route) {
+	walk(func(r *route) {
 		if r.Kind == model.To {
 			next = append(next, b.byName[r.Name])
 		}

@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.org/lwe/patterns/internal/model"
 )
 
 // links holds what an element refers to, and what refers to it.
 type links struct {
-	// source and target are a flow's ends; in and out are a node's sequence flows.
+	// source and target are a flow's ends, and target is also where a link leads; in and out are a node's sequence flows.
 	source, target *element
 	in, out        []*element
 	// host is the activity of a boundary event, and boundaries are an activity's.
@@ -156,26 +158,25 @@ func (d *document) connect() error {
 			node.host.boundaries = append(node.host.boundaries, node)
 		}
 	}
+	for _, node := range d.nodes { // some tools name a flow's ends only here
+		for _, listed := range node.all("incoming", "outgoing") {
+			if flow := d.find(listed.content()); flow.is("sequenceFlow") && listed.is("incoming") {
+				flow.target = node
+			} else if flow.is("sequenceFlow") {
+				flow.source = node
+			}
+		}
+	}
 	var err error
 	d.root.walk(func(e *element) {
-		if !e.is("sequenceFlow", "messageFlow", "association") {
-			return
-		}
-		e.source, e.target = d.find(e.attr("sourceRef")), d.find(e.attr("targetRef"))
-		switch {
-		case e.is("association") && e.source != nil && e.target != nil:
-			e.source.associated, e.target.associated = append(e.source.associated, e.target), append(e.target.associated, e.source)
-		case !e.is("sequenceFlow") || e.process() == nil:
-		case !e.source.isNode() || !e.target.isNode():
-			err = cmp.Or(err, refusal(e, "has a loose end; join both its ends to an activity, an event or a gateway"))
-		case e.source.parent != e.target.parent:
-			err = cmp.Or(err, refusal(e, "leads from the %s out of its pool or subprocess; draw a message flow between "+
-				"pools, and end a subprocess with an end event", e.source))
-		default:
-			e.source.out, e.target.in = append(e.source.out, e), append(e.target.in, e)
+		if e.is("sequenceFlow", "messageFlow", "association") {
+			err = cmp.Or(err, d.join(e))
 		}
 	})
 	for _, node := range d.nodes {
+		if node.throws() && node.event("link") != nil {
+			node.target = d.continuation(node)
+		}
 		order := map[*element]int{} // conditions are tried in the order in which the node lists its flows
 		for i, outgoing := range node.all("outgoing") {
 			order[d.find(outgoing.content())] = i
@@ -183,6 +184,37 @@ func (d *document) connect() error {
 		slices.SortStableFunc(node.out, func(a, b *element) int { return order[a] - order[b] })
 	}
 	return err
+}
+
+// join ties a flow or an association to its ends.
+func (d *document) join(e *element) error {
+	e.source, e.target = cmp.Or(d.find(e.attr("sourceRef")), e.source), cmp.Or(d.find(e.attr("targetRef")), e.target)
+	switch {
+	case e.is("association") && e.source != nil && e.target != nil:
+		e.source.associated, e.target.associated = append(e.source.associated, e.target), append(e.target.associated, e.source)
+	case !e.is("sequenceFlow") || e.process() == nil:
+	case e.source == nil && e.target.isNode():
+		return refusal(e, "has a loose end: it comes from %.80q, which the model does not have; join it to something", e.attr("sourceRef"))
+	case e.target == nil && e.source.isNode():
+		return refusal(e, "has a loose end: it leads to %.80q, which the model does not have; join it to something", e.attr("targetRef"))
+	case !e.source.isNode() || !e.target.isNode(): // see noteTheRest
+	case e.source.parent != e.target.parent:
+		return refusal(e, "leads from the %s out of its pool or subprocess; draw a message flow between pools, and end a "+
+			"subprocess with an end event", e.source)
+	default:
+		e.source.out, e.target.in = append(e.source.out, e), append(e.target.in, e)
+	}
+	return nil
+}
+
+// continuation returns the catching link that a throwing one names, or nil.
+func (d *document) continuation(e *element) *element {
+	name := func(event *element) string { return model.Fold(cmp.Or(event.event("link").name(), event.name())) }
+	named := d.find(e.event("link").first("target").content())
+	return firstOf(e.parent.having(func(other *element) bool {
+		link := other.event("link")
+		return other.is("intermediateCatchEvent") && link != nil && (link == named || name(other) == name(e))
+	}))
 }
 
 // box is a shape's place in the drawing.
@@ -292,44 +324,11 @@ func (d *document) called(e *element) *element {
 // followers returns the nodes to which a node's flows lead, and its boundary events.
 func (e *element) followers() []*element {
 	next := slices.Clone(e.boundaries)
+	if e.target != nil {
+		next = append(next, e.target)
+	}
 	for _, flow := range e.out {
 		next = append(next, flow.target)
 	}
 	return next
-}
-
-// reach returns the starts and all to which next leads from them.
-func reach[T comparable](starts []T, next func(T) []T) map[T]bool {
-	seen := map[T]bool{}
-	for queue := slices.Clone(starts); len(queue) > 0; queue = queue[1:] {
-		if !seen[queue[0]] {
-			seen[queue[0]] = true
-			queue = append(queue, next(queue[0])...)
-		}
-	}
-	return seen
-}
-
-// inFlowOrder returns what next leads to from the starts, each before those that follow it except round a loop.
-func inFlowOrder[T comparable](starts []T, next func(T) []T) []T {
-	var order []T
-	seen := map[T]bool{}
-	var visit func([]T)
-	visit = func(items []T) {
-		for _, item := range slices.Backward(items) {
-			if !seen[item] {
-				seen[item] = true
-				visit(next(item))
-				order = append(order, item)
-			}
-		}
-	}
-	for _, start := range starts {
-		before := order
-		order = nil
-		visit([]T{start})
-		slices.Reverse(order)
-		order = append(before, order...)
-	}
-	return order
 }

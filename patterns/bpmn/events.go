@@ -113,12 +113,8 @@ func (b *builder) throw(s *scope, e *element) route {
 }
 
 func (b *builder) link(s *scope, e *element) route {
-	name := func(event *element) string { return model.Fold(cmp.Or(event.event("link").name(), event.name())) }
-	named := b.find(e.event("link").first("target").content())
-	for _, other := range e.parent.all("intermediateCatchEvent") {
-		if link := other.event("link"); link != nil && (link == named || name(other) == name(e)) {
-			return b.enter(s, other)
-		}
+	if e.target != nil {
+		return b.enter(s, e.target)
 	}
 	b.refuse(e, "is a link that no catching link of its name continues; add one, or draw a sequence flow")
 	return ending("")
@@ -174,67 +170,4 @@ func (b *builder) escalate(s *scope, e *element, onward func() route) route {
 	default:
 		return all(onward(), b.caught(c))
 	}
-}
-
-// compensate runs the handlers of what came before a throwing event, and then goes on.
-func (b *builder) compensate(s *scope, e *element, then route) route {
-	undoing := b.within(s)
-	undoing.outermost = false
-	b.exit(undoing, e).leadsTo(then)
-	var handlers []route
-	for _, handler := range b.handlersFor(e) {
-		handlers = append(handlers, b.enter(undoing, handler))
-	}
-	if len(handlers) == 0 {
-		if e.event("compensate") != nil {
-			b.leaveOut(e, "nothing before it has a compensation")
-		}
-		return then
-	}
-	b.approximate(e, "its compensations all start at once, whether or not the work that they undo was done")
-	return b.helper(undoing, e).leadsTo(all(handlers...))
-}
-
-// handlersFor returns the compensations that an event sets off: of the activity that it names, or of all before it.
-func (b *builder) handlersFor(e *element) []*element {
-	if named := b.find(e.event("compensate").attr("activityRef")); named != nil {
-		return b.compensations(named)
-	}
-	container := e.parent
-	if container.isEventSubprocess() {
-		container = container.parent
-	}
-	var handlers, namesakes []*element
-	for _, activity := range container.having((*element).isActivity) {
-		if activity.isEventSubprocess() || container == e.parent && !reach([]*element{activity}, (*element).followers)[e] {
-			continue
-		}
-		own := b.compensations(activity)
-		handlers = append(handlers, own...)
-		if slices.ContainsFunc(activity.boundaries, func(event *element) bool { return e.name() != "" && event.name() == e.name() }) {
-			namesakes = append(namesakes, own...)
-		}
-	}
-	if len(namesakes) > 0 {
-		return namesakes
-	}
-	return handlers
-}
-
-func (b *builder) compensations(activity *element) []*element {
-	for _, event := range activity.boundaries {
-		if i := slices.IndexFunc(event.associated, (*element).isActivity); i >= 0 && event.event("compensate") != nil {
-			b.reached[event] = true
-			return event.associated[i : i+1]
-		}
-	}
-	var handlers []*element
-	for _, inner := range activity.having((*element).isActivity) {
-		if start := inner.first("startEvent"); !inner.isEventSubprocess() {
-			handlers = append(handlers, b.compensations(inner)...)
-		} else if start != nil && start.event("compensate") != nil {
-			return []*element{inner}
-		}
-	}
-	return handlers
 }

@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"cmp"
 	"slices"
 
 	"example.org/lwe/patterns/internal/check"
@@ -16,20 +17,70 @@ func (b *builder) routing() check.Routing {
 	return check.NewRouting(p)
 }
 
-// settleMergers removes the mergers at which only one branch can arrive, and makes parallel gateways strict.
-func (b *builder) settleMergers() {
+func (b *builder) countMergers() {
 	joins := 0
 	for _, s := range b.steps {
-		if s.ways > 0 {
-			s.Join = s.ways
-		}
 		if s.Join == 0 {
 			continue
 		}
 		if joins++; joins > maxJoins {
 			b.refuse(s.origin, "makes too many places at which branches meet; divide the model")
-			return
 		}
+	}
+}
+
+// widenRounds lets the end of a subprocess wait for all of it. A merger waits only for what follows from one step of
+// its source, so where that has several at once, a way must lead past it from the subprocess's start.
+func (b *builder) widenRounds() {
+	r := b.routing()
+	for _, m := range r.Mergers {
+		end := b.steps[m.Node]
+		if end.front == nil || end.Join != model.JoinAll || m.Source == r.Root || !r.Dominates(r.Index[end.front.Name], m.Source) {
+			continue
+		}
+		if source := b.steps[m.Source]; source != end.front && b.multiplied(source, end) {
+			end.front.leadsTo(all(end.front.next(), end.route()))
+		}
+	}
+}
+
+// multiplied reports whether several documents can come to a step in one run of what the end closes.
+func (b *builder) multiplied(target, end *step) bool {
+	within := reach([]*step{end.front}, func(s *step) []*step {
+		if s == end || s == target {
+			return nil
+		}
+		return b.successors(s)
+	})
+	unmerged := func(s *step) []*step {
+		if s.Join != 0 || !within[s] {
+			return nil
+		}
+		return b.successors(s)
+	}
+	several := false
+	for s := range within {
+		if s == end || s == target {
+			continue
+		}
+		several = several || s.Each != "" && s.origin == end.origin && s.scope.parent == end.scope
+		s.Walk(func(split *route) {
+			arriving := 0
+			for _, branch := range split.Branches {
+				if target.Join == 0 && split.Parallel() && reach(b.targets(branch.Walk), unmerged)[target] {
+					arriving++
+				}
+			}
+			several = several || arriving > 1
+		})
+	}
+	return several
+}
+
+// settleMergers removes the mergers at which only one branch can arrive, and makes parallel gateways strict.
+func (b *builder) settleMergers() {
+	for _, s := range b.steps {
+		s.Join = cmp.Or(s.ways, s.Join)
 	}
 	r := b.routing()
 	for _, m := range r.Mergers {

@@ -163,7 +163,9 @@ func (b *builder) subprocess(s *scope, e, container *element, then route) route 
 	}
 	body := b.body(whole)
 	b.watchEvents(whole, body)
-	return b.begin(body, starts)
+	inside := b.begin(body, starts)
+	whole.exit.front = b.byName[inside.Name]
+	return inside
 }
 
 // exit gives a scope the step at which its branches end: a merger, if it turns out to have several.

@@ -19,11 +19,13 @@ func (b *builder) simplify() {
 	b.prune()
 	b.dropUnheard()
 	b.assignEditors()
-	b.inline(func(helper *step) bool { return helper.next().Kind == model.To })
-	b.settleCancels(false)
-	if b.settleMergers(); b.err != nil {
+	if b.countMergers(); b.err != nil {
 		return
 	}
+	b.widenRounds()
+	b.inline(func(helper *step) bool { return helper.next().Kind == model.To })
+	b.settleCancels(false)
+	b.settleMergers()
 	b.inline(func(helper *step) bool {
 		s := shapeOf(helper.Outcomes...)
 		return !s.guards && !s.awaits && !s.splits

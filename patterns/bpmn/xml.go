@@ -34,7 +34,7 @@ type element struct {
 	links
 }
 
-// readXML returns the root element. No entity is expanded, and nothing is fetched.
+// readXML returns the root element. No entity that the file declares is expanded, and nothing is fetched.
 func readXML(text string) (*element, error) {
 	// Some tools declare XML 1.1, which package xml refuses; the rest of the declaration is of no use here either.
 	trimmed := strings.TrimLeft(text, "\ufeff \t\r\n")
@@ -42,6 +42,7 @@ func readXML(text string) (*element, error) {
 		text = strings.Repeat("\n", strings.Count(text[:len(text)-len(rest)], "\n")) + rest
 	}
 	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.Entity = xml.HTMLEntity // descriptions are often pasted HTML
 	var open *element
 	for count, depth := 0, 0; ; {
 		line, _ := decoder.InputPos()
