@@ -162,7 +162,8 @@ func (e *Engine) AutomaticHere() (bool, error) {
 	return home.Read(e.home, func(tx *home.Tx) (bool, error) { return tx.AutomaticHere(), nil })
 }
 
-// Notices returns what the person should know and has not dismissed, newest first.
+// Notices returns what the person should know and has not dismissed, newest first. Beyond a thousand problems, or
+// as much other news, the older ones wait until newer are dismissed.
 func (e *Engine) Notices() ([]Notice, error) {
 	return home.Read(e.home, func(tx *home.Tx) ([]Notice, error) { return each(tx.Notices(), describeNotice), nil })
 }

@@ -26,8 +26,8 @@ func (e *Engine) Todo(order Order) ([]Task, error) {
 		return nil, err
 	}
 	tasks, err := read(e, func(tx *home.Tx) ([]Task, error) { return each(tx.Todo(), describeTask), nil })
-	slices.SortStableFunc(tasks, func(a, b Task) int {
-		return cmp.Or(compare(a, b), byArrival(a, b), len(a.Item)-len(b.Item), cmp.Compare(a.Item, b.Item))
+	slices.SortFunc(tasks, func(a, b Task) int {
+		return cmp.Or(compare(a, b), byArrival(a, b), len(a.Item)-len(b.Item), cmp.Compare(a.Item, b.Item), cmp.Compare(a.ID, b.ID))
 	})
 	return tasks, err
 }

@@ -125,8 +125,8 @@ type Task struct {
 
 func (t *Task) columns() []any { return []any{&t.Short, &t.Thread, &t.ID, &t.Automatic, jsonOf(t)} }
 
-// Todo returns the whole to-do list.
-func (tx *Tx) Todo() []Task { return recall(tx, (*Task).columns, "SELECT * FROM tasks ORDER BY short") }
+// Todo returns the whole to-do list, in no order.
+func (tx *Tx) Todo() []Task { return recall(tx, (*Task).columns, "SELECT * FROM tasks") }
 
 // TasksOf returns the person's tasks in one thread.
 func (tx *Tx) TasksOf(thread string) []Task {

@@ -11,7 +11,7 @@ CREATE TABLE notices (
     contact TEXT NOT NULL, problem INTEGER NOT NULL, text TEXT NOT NULL,
     reported INTEGER NOT NULL DEFAULT 0, dismissed INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX notices_unreported ON notices (id) WHERE NOT reported;
-CREATE INDEX notices_shown ON notices (id) WHERE NOT dismissed;
+CREATE INDEX notices_shown ON notices (problem, id) WHERE NOT dismissed;
 
 CREATE TABLE own_keys (
     address TEXT NOT NULL, fingerprint TEXT NOT NULL, key BLOB NOT NULL, current INTEGER NOT NULL,

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -89,9 +90,11 @@ func (tx *Tx) AddNotice(n Notice) bool {
 			n.Once, at(n.At), n.Thread, n.Contact, n.Problem, n.Text)
 }
 
-// Notices returns those that have not been dismissed, newest first.
+// Notices returns those that have not been dismissed, newest first: at most a thousand problems and as much news, since
+// an archive has one for each thread that has ended.
 func (tx *Tx) Notices() []Notice {
-	return recall(tx, (*Notice).columns, selectNotices+"WHERE NOT dismissed ORDER BY id DESC")
+	const latest = "SELECT * FROM ( " + selectNotices + "WHERE NOT dismissed AND problem = %d ORDER BY id DESC LIMIT 1000)"
+	return recall(tx, (*Notice).columns, fmt.Sprintf(latest+" UNION ALL "+latest+" ORDER BY id DESC", 0, 1))
 }
 
 // TakeNewNotices returns, oldest first, those that it has not returned before.

@@ -121,7 +121,7 @@ type listRow struct {
 
 func (r *listRow) MinSize() fyne.Size { return fyne.NewSize(120, rowHeight) }
 func (r *listRow) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(Pad(0, 0, r.slot.Box, Pad(1, 1, Pad(0, 0, r.ring))))
+	return widget.NewSimpleRenderer(arranged(screen{}, []Object{r.slot.Box, Pad(1, 1, Pad(0, 0, r.ring))}))
 }
 
 func (i Item) object() Object {
