@@ -54,11 +54,9 @@ func planWants(tx *home.Tx, t *patterns.Thread) {
 		}
 	}
 	if !row.Purged {
-		// A receipt for something that this home lacks shows that it was sent from a device which is gone.
-		for _, item := range tx.Unheld(t.ID()) {
-			w.add(item.Hash, inFlight, item.Peer)
-		}
-		w.addParts()
+		stored := tx.Inventory(t.ID())
+		w.addReceipted(stored)
+		w.addParts(stored)
 	}
 	for _, old := range tx.Wants(t.ID()) {
 		want, still := w.wants[old.Hash]
@@ -74,7 +72,19 @@ func planWants(tx *home.Tx, t *patterns.Thread) {
 	}
 }
 
-func (w *wantList) addParts() {
+// addReceipted asks for what a peer has confirmed and this home lacks: it was sent from a device which is gone.
+func (w *wantList) addReceipted(stored store.Inventory) {
+	for hash := range w.tx.Receipted(w.t.ID()) {
+		if !w.t.Has(hash) && !stored.HasHash(hash) {
+			for _, item := range w.tx.Unheld(w.t.ID()) {
+				w.add(item.Hash, inFlight, item.Peer)
+			}
+			return
+		}
+	}
+}
+
+func (w *wantList) addParts(stored store.Inventory) {
 	tx, t := w.tx, w.t
 	if t.Path() == nil {
 		return
@@ -82,7 +92,7 @@ func (w *wantList) addParts() {
 	for _, me := range t.Supervisors() {
 		if tx.Mine(me) {
 			for _, v := range t.Versions(me) {
-				if !faces.OnlyLocked(tx, t, v) {
+				if !stored.Has(v.Hash, v.By, v.Part) && !faces.OnlyLocked(tx, t, v) {
 					w.addPart(v, noteInFlight, v.By)
 				}
 			}

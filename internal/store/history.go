@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -165,6 +166,26 @@ func (tx *Tx) Part(thread, hash string) (Part, bool) {
 		return []any{&p.Thread, &p.Hash, &p.Author, &p.Name, &p.Salt, &p.Content.Sum, &p.Content.Size}
 	}, "SELECT * FROM parts WHERE thread = ? AND hash = ?", thread, hash))
 }
+
+// Inventory says which parts of one thread are stored.
+type Inventory struct{ byHash map[string]string }
+
+// Inventory is for whoever would otherwise ask for every part of a thread in turn.
+func (tx *Tx) Inventory(thread string) Inventory {
+	lines := recallSet(tx, "hash || ' ' || author || ' ' || part", "FROM parts WHERE thread = ?", thread)
+	byHash := make(map[string]string, len(lines))
+	for line := range lines {
+		hash, rest, _ := strings.Cut(line, " ")
+		byHash[hash] = rest
+	}
+	return Inventory{byHash}
+}
+
+// HasHash reports whether a part with that hash is stored.
+func (i Inventory) HasHash(hash string) bool { return i.byHash[hash] != "" }
+
+// Has reports whether a part with that hash, author and name is stored.
+func (i Inventory) Has(hash, author, name string) bool { return i.byHash[hash] == author+" "+name }
 
 // Piece is a run of bytes of a part that is not whole yet.
 type Piece struct {

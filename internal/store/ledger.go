@@ -134,18 +134,19 @@ func (tx *Tx) Item(thread, peer, hash string) (Item, bool) {
 
 // Unconfirmed returns the items of a link that the peer has not confirmed.
 func (tx *Tx) Unconfirmed(thread, peer string) []Item {
-	return recall(tx, (*Item).columns, "SELECT * FROM ledger WHERE thread = ? AND peer = ? AND state < 3 ORDER BY item",
-		thread, peer)
+	// Left to itself, SQLite would go through all that the peer has ever confirmed in the thread.
+	return recall(tx, (*Item).columns, `SELECT * FROM ledger INDEXED BY ledger_open
+		WHERE thread = ? AND peer = ? AND state < 3 AND state IN (0, 1, 2) ORDER BY item`, thread, peer)
 }
 
 // Ledger returns the hash of every item of a link.
 func (tx *Tx) Ledger(thread, peer string) map[string]bool {
-	hashes := map[string]bool{}
-	const query = "SELECT item FROM ledger WHERE thread = ? AND peer = ?"
-	for _, hash := range recallColumn[string](tx, query, thread, peer) {
-		hashes[hash] = true
-	}
-	return hashes
+	return recallSet(tx, "item", "FROM ledger WHERE thread = ? AND peer = ?", thread, peer)
+}
+
+// Receipted returns the hashes in a thread that some peer is known to have, though this home did not send them.
+func (tx *Tx) Receipted(thread string) map[string]bool {
+	return recallSet(tx, "item", "FROM ledger WHERE thread = ? AND state = 3 AND NOT owed", thread)
 }
 
 // Unheld returns the items of a thread that a peer has confirmed and that this home lacks.

@@ -68,6 +68,16 @@ func recallColumn[T any](tx *Tx, query string, args ...string) []T {
 	return recall(tx, func(v *T) []any { return []any{v} }, query, args...)
 }
 
+// recallSet is [recallColumn] for many texts without a line break. They come as one row, which costs a fraction.
+func recallSet(tx *Tx, column, from string, args ...string) map[string]bool {
+	joined, _ := first(recallColumn[string](tx, "SELECT coalesce(group_concat("+column+" || char(10), ''), '') "+from, args...))
+	set := make(map[string]bool, strings.Count(joined, "\n"))
+	for line := range strings.Lines(joined) {
+		set[line[:len(line)-1]] = true
+	}
+	return set
+}
+
 // forget drops the results that came from any of the tables.
 func (db *DB) forget(tables []string) {
 	for _, table := range tables {
