@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"example.org/lwe/internal/account"
@@ -18,7 +19,9 @@ const signInRetry = 30 * time.Minute
 
 // doorkeeper keeps an agent away from a server that has refused its sign-in, while its other servers go on.
 type doorkeeper struct {
-	now    func() time.Time
+	now func() time.Time
+	// mu guards denied within a round, in which a mailbox and a sender may be dialled at once.
+	mu     sync.Mutex
 	denied map[failure]denial
 }
 
@@ -47,10 +50,14 @@ func (d *doorkeeper) guard(network courier.Network) courier.Network {
 
 // knock connects, or repeats a recent denial without troubling the server.
 func knock[Connection any](d *doorkeeper, door failure, connect func() (Connection, error)) (c Connection, err error) {
-	if last, denied := d.denied[door]; denied && d.now().Sub(last.at).Abs() < signInRetry {
+	d.mu.Lock()
+	last, denied := d.denied[door]
+	if d.mu.Unlock(); denied && d.now().Sub(last.at).Abs() < signInRetry {
 		return c, last.err
 	}
 	if c, err = connect(); isDenial(err) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
 		d.denied[door] = denial{d.now(), err}
 	}
 	return c, err

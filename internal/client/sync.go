@@ -112,13 +112,9 @@ func (r *rounding) run(ctx context.Context) error {
 		if err := r.work(ctx); err != nil {
 			return errors.Join(err, r.errors())
 		}
+		r.each(true, func(a account.Account) error { return r.carrier.DialEarly(ctx, a) })
 		// Own work is filed before it is sent, so that no step leaves a device whose loss would take its files along.
-		filed := false
-		r.each(false, func(a account.Account) error {
-			changed, err := r.carrier.File(ctx, a)
-			filed = filed || changed
-			return err
-		})
+		stored := r.file(ctx, r.carrier.Store)
 		r.each(true, func(a account.Account) error {
 			sent, later, err := r.carrier.Send(ctx, a)
 			if r.report.Sent += sent; !later.IsZero() && (r.report.later.IsZero() || later.Before(r.report.later)) {
@@ -126,11 +122,21 @@ func (r *rounding) run(ctx context.Context) error {
 			}
 			return err
 		})
-		if !filed {
+		if moved := r.file(ctx, r.carrier.File); !moved && !stored {
 			break
 		}
 	}
 	return errors.Join(r.errors(), r.Desk.Purge())
+}
+
+// file does a chore in every mailbox, and reports whether it changed any.
+func (r *rounding) file(ctx context.Context, chore func(context.Context, account.Account) (bool, error)) (changed bool) {
+	r.each(false, func(a account.Account) error {
+		did, err := chore(ctx, a)
+		changed = changed || did
+		return err
+	})
+	return changed
 }
 
 func (r *rounding) each(sending bool, work func(account.Account) error) {

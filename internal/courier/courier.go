@@ -46,6 +46,7 @@ type Courier struct {
 	// Patient is for a courier that runs for good: it keeps to back-offs, and never sleeps for a rate limit.
 	Patient bool
 	boxes   map[string]connection
+	early   map[string]*early
 }
 
 type connection struct {
@@ -56,7 +57,7 @@ type connection struct {
 
 // New returns a courier with no connection yet.
 func New(h *home.Home, s *secrets.Store, network Network) *Courier {
-	return &Courier{home: h, secrets: s, network: network, boxes: map[string]connection{}}
+	return &Courier{home: h, secrets: s, network: network, boxes: map[string]connection{}, early: map[string]*early{}}
 }
 
 // Close closes its connections.

@@ -13,20 +13,23 @@ import (
 	"example.org/lwe/internal/store"
 )
 
-// File moves LWE's notes and finished work out of the inbox, and stores the person's own steps in the LWE folder.
-// It reports whether it changed the mailbox. A server that refuses either costs a notice, and nothing else.
-func (c *Courier) File(ctx context.Context, a account.Account) (bool, error) {
-	changed := false
-	err := c.withMailbox(ctx, a, func(box mailbox.Mailbox) error {
-		moved, err := c.move(ctx, a, box)
-		if err := c.settle(moving, a, err, "its finished mail stays in the inbox"); err != nil {
-			return err
-		}
-		appended, err := c.appendOwn(ctx, a, box)
-		changed = moved || appended
+// Store puts the person's own steps in the LWE folder, and reports whether there were any. A server that refuses costs
+// a notice, and nothing else.
+func (c *Courier) Store(ctx context.Context, a account.Account) (stored bool, err error) {
+	err = c.withMailbox(ctx, a, func(box mailbox.Mailbox) (err error) {
+		stored, err = c.appendOwn(ctx, a, box)
 		return c.settle(storing, a, err, "your other devices do not see your latest work")
 	})
-	return changed, err
+	return stored, err
+}
+
+// File moves LWE's notes and finished work out of the inbox, and is otherwise like [Courier.Store].
+func (c *Courier) File(ctx context.Context, a account.Account) (moved bool, err error) {
+	err = c.withMailbox(ctx, a, func(box mailbox.Mailbox) (err error) {
+		moved, err = c.move(ctx, a, box)
+		return c.settle(moving, a, err, "its finished mail stays in the inbox")
+	})
+	return moved, err
 }
 
 // settle turns a server's refusal of a chore into a notice, and passes on any other error.

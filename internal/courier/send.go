@@ -47,11 +47,27 @@ type sending struct {
 	broke error
 }
 
+func (c *Courier) newSending(a account.Account) *sending {
+	round := exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}
+	return &sending{Courier: c, account: a, round: round}
+}
+
+// look reports whether there is a letter and when it may go, or else when mail that is held will make one.
+func (s *sending) look(tx *home.Tx) (pending bool, at time.Time) {
+	s.round.Holding = Holding(tx, s.account)
+	if pending, at = exchange.Pending(tx, s.round); pending {
+		at = s.nextSlot(tx)
+	}
+	return pending, at
+}
+
 // Send submits an account's letters, as fast as its provider allows. It returns how many went, and when those that
 // have to wait may go.
 func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later time.Time, err error) {
-	round := exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}
-	s := &sending{Courier: c, account: a, round: round}
+	s := c.newSending(a)
+	if s.sender, err = c.takeEarly(a); err != nil {
+		return 0, time.Time{}, err
+	}
 	defer func() {
 		if s.sender != nil {
 			_ = s.sender.Close() // what the server has taken stays taken, even if QUIT fails
@@ -61,9 +77,7 @@ func (c *Courier) Send(ctx context.Context, a account.Account) (sent int, later 
 		pending := false
 		var wait time.Duration
 		if err := c.home.View(func(tx *home.Tx) error {
-			s.round.Holding = Holding(tx, a)
-			if pending, later = exchange.Pending(tx, s.round); pending {
-				later = s.nextSlot(tx)
+			if pending, later = s.look(tx); pending {
 				wait = later.Sub(tx.Now)
 			}
 			return nil
@@ -124,8 +138,7 @@ func Unpause(tx *home.Tx, a account.Account) { tx.SetLocal(pausedUntil(a), "") }
 
 func (s *sending) sendOne(ctx context.Context) (err error) {
 	if s.sender == nil {
-		if s.sender, err = s.network.Sender(ctx, s.account, Credential(s.secrets, s.account, s.home.Now)); err != nil {
-			s.sender = nil
+		if s.sender, err = s.dialSender(ctx, s.account); err != nil {
 			return err
 		}
 	}

@@ -45,10 +45,10 @@ func BenchmarkRowHop(b *testing.B) {
 		changes[p] = p.Changes(f.Context())
 		p.runAgent()
 	}
-	var hops []time.Duration
+	var hops []cost
 	hop := func(from *person, task string, in lwe.Input, to *person) (next lwe.Task) {
 		f.awaitRest()
-		hops = append(hops, bench.Time(func() {
+		hops = append(hops, f.cost(func() {
 			from.done(task, in)
 			to.await(changes[to], "a task", func() bool {
 				tasks := to.ready()
@@ -71,9 +71,10 @@ func BenchmarkRowHop(b *testing.B) {
 	for _, thread := range threads {
 		ann.hasFinished(thread, 3)
 	}
-	median := bench.Median(hops)
+	median := medianCost(hops)
 	bench.Report(b, bench.Row{
 		Work:   fmt.Sprintf("One hop of a 20 KB document, from done to the next person's ready task; median of %d", len(hops)),
-		Target: "25 ms", Ours: bench.Duration(median), Met: median <= 25*time.Millisecond,
+		Target: "25 ms", Ours: fmt.Sprintf("%s, %s of CPU", bench.Duration(median.wall), bench.Duration(median.cpu)),
+		Met: median.wall <= 25*time.Millisecond,
 	})
 }

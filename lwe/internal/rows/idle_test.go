@@ -14,8 +14,8 @@ import (
 	"example.org/lwe/internal/bench"
 )
 
-// running returns the processor time and the present memory of a process, from Linux's /proc.
-func (f *firm) running(pid int) (cpu time.Duration, resident int64) {
+// cpuOf returns the processor time that a running process has used, from Linux's /proc.
+func (f *firm) cpuOf(pid int) (cpu time.Duration) {
 	threads, err := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
 	f.must(err)
 	for _, name := range threads {
@@ -26,13 +26,20 @@ func (f *firm) running(pid int) (cpu time.Duration, resident int64) {
 		f.must(err)
 		cpu += nanoseconds
 	}
+	if cpu == 0 {
+		f.Fatal("/proc says nothing of the agent's processor time")
+	}
+	return cpu
+}
+
+// memoryOf returns one figure of a running process's status, such as VmRSS, in bytes.
+func (f *firm) memoryOf(pid int, figure string) (size int64) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	f.must(err)
-	_, line, _ := strings.Cut(string(status), "VmRSS:")
-	if _, err := fmt.Sscan(line, &resident); err != nil || cpu == 0 {
-		f.Fatalf("/proc says nothing of the agent: %v", err)
-	}
-	return cpu, resident << 10
+	_, line, _ := strings.Cut(string(status), figure+":")
+	_, err = fmt.Sscan(line, &size)
+	f.must(err)
+	return size << 10
 }
 
 func BenchmarkRowIdle(b *testing.B) {
@@ -47,10 +54,11 @@ func BenchmarkRowIdle(b *testing.B) {
 	bob.await(changes, "the backlog", func() bool { return len(bob.ready()) == documents })
 	time.Sleep(10 * time.Second)
 
-	before, _ := f.running(agent.Process.Pid)
+	pid := agent.Process.Pid
+	before := f.cpuOf(pid)
 	watched := max(time.Duration(bench.Scaled(30)), 10) * time.Second
 	time.Sleep(watched)
-	after, resident := f.running(agent.Process.Pid)
+	after, resident, own := f.cpuOf(pid), f.memoryOf(pid, "VmRSS"), f.memoryOf(pid, "RssAnon")
 
 	ann := f.join("ann") // an agent that has died would be idle too
 	_, task := ann.begin(f.path(purchasePath), purchaseRoles(bob.address, ann.address))
@@ -62,6 +70,7 @@ func BenchmarkRowIdle(b *testing.B) {
 	bench.Report(b, bench.Row{
 		Work:   fmt.Sprintf("The idle agent, for %s, after it has taken in %d documents", bench.Duration(watched), documents),
 		Target: "Under 50 MB, and no measurable CPU (under 0.1% of a core)",
-		Ours:   fmt.Sprintf("%s, %.3f%%", bench.Bytes(resident), share), Met: resident < 50e6 && share < 0.1,
+		Ours:   fmt.Sprintf("%s, of which %s is data and the rest the program's file; %.3f%%", bench.Bytes(resident), bench.Bytes(own), share),
+		Met:    resident < 50e6 && share < 0.1,
 	})
 }
