@@ -188,7 +188,7 @@ func (b *Batch) try(ctx context.Context, h *home.Home, repeats string) error {
 	case repeats == skip:
 		b.note(known, "left out, as started before")
 	case repeats == "" && sameFile != nil:
-		b.Problems = append(b.Problems, Numbers(sameFile)+
+		b.Problems = append(b.Problems, numbered(sameFile)+
 			": started from this file before; give --repeats skip to start only the others, or --repeats again to start all")
 	default:
 		b.note(known, "started before, and now once more")

@@ -24,7 +24,7 @@ func (b *Batch) Err() error {
 	}
 	lines := slices.Clone(b.Problems)
 	for _, problem := range problems[:min(most, len(problems))] {
-		lines = append(lines, Numbers(rows[problem])+": "+problem)
+		lines = append(lines, numbered(rows[problem])+": "+problem)
 	}
 	if len(problems) > most {
 		lines = append(lines, fmt.Sprintf("and %d more; --dry-run lists every row", len(problems)-most))
@@ -35,8 +35,8 @@ func (b *Batch) Err() error {
 	return errors.New(nothingStarted + "\n" + strings.Join(lines, "\n"))
 }
 
-// Numbers names rows: "row 4", "rows 2-9, 12".
-func Numbers(rows []int) string {
+// numbered names rows: "row 4", "rows 2-9, 12".
+func numbered(rows []int) string {
 	const most = 12
 	var runs []string
 	for from := 0; from < len(rows); {
@@ -61,6 +61,6 @@ func Numbers(rows []int) string {
 
 func (b *Batch) note(rows []int, text string) {
 	if len(rows) > 0 {
-		b.Notes = append(b.Notes, Numbers(rows)+": "+text)
+		b.Notes = append(b.Notes, numbered(rows)+": "+text)
 	}
 }
