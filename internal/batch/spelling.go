@@ -28,7 +28,7 @@ var (
 	figures      = regexp.MustCompile(`\d[\d.,]*\d`)
 	yearLast     = regexp.MustCompile(`^(\d\d?) ?([-/.]) ?(\d\d?) ?[-/.] ?(\d\d|\d{4})([ T].*)?$`)
 	// namedMonth matches how Excel writes a date with a short year: 31-Mar-26.
-	namedMonth = regexp.MustCompile(`^(\d\d?-\pL{3,}-)(\d\d)$`)
+	namedMonth = regexp.MustCompile(`^(\d\d?-[A-Za-z]{3,}-)(\d\d)$`)
 	// shortened matches a long number of which Excel has kept only the first digits.
 	shortened = regexp.MustCompile(`^\d[.,]\d{1,5}E\+[1-9]\d$`)
 	truth     = map[string]string{
