@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"example.org/lwe/patterns"
@@ -23,17 +22,11 @@ func (s *Session) Now() time.Time { return time.Now().Add(time.Duration(s.ahead.
 // Until reads how far the clock is to go: a length of time as a path writes it, or a date.
 func (s *Session) Until(typed string) (time.Time, error) {
 	now := s.Now()
-	if day, err := time.ParseInLocation(time.DateOnly, strings.TrimSpace(typed), time.Local); err == nil {
-		if day.Before(now) {
-			return now, errors.New("that day has begun, and the clock goes only forwards; give a later one, or start over")
-		}
-		return day, nil
+	until, err := patterns.Moment(typed, now)
+	if err == nil && until.Before(now) {
+		err = errors.New("that day has begun, and the clock goes only forwards; give a later one, or start over")
 	}
-	until, err := patterns.After(now, typed)
-	if err != nil {
-		return now, fmt.Errorf("%w, or give a date like %s", err, now.AddDate(0, 1, 0).Format(time.DateOnly))
-	}
-	return until, nil
+	return until, err
 }
 
 // Wait moves the clock on to a time. It stops at every timer on the way, as if everyone's LWE were running.

@@ -42,6 +42,12 @@ activities:
 	if mail := p.got("Deputy", "Read")[0]; mail.To != "dana@example.org" || !mail.Package {
 		t.Errorf("the deputy has %+v", mail)
 	}
+	p.waits(p.Now.AddDate(1, 0, 0).Format("2.1.2006"))
+	for typed, why := range map[string]string{"2001-01-31": "only forwards", "01/02/2099": "2099-02-01", "soon": "or give a date"} {
+		if _, err := p.session.Until(typed); err == nil || !strings.Contains(err.Error(), why) {
+			t.Errorf("%q: %v", typed, err)
+		}
+	}
 	if err := p.session.Wait(t.Context(), p.Now.AddDate(300, 0, 0)); err == nil {
 		t.Error("the clock went 300 years ahead")
 	}

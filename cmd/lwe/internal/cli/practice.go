@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -60,7 +61,7 @@ func (a *app) pathToPractise(name string) (*lwe.Path, error) {
 		return a.pathInFolder(name)
 	}
 	template, noTemplate := findTemplate(name)
-	if home, err := a.homeFolder(); err == nil && exists(home) && a.open() == nil {
+	if a.openExisting() == nil {
 		if path, err := a.engine.LibraryPath(name); err == nil {
 			return path, nil
 		}
@@ -70,11 +71,6 @@ func (a *app) pathToPractise(name string) (*lwe.Path, error) {
 	}
 	path, findings := lwe.LoadPath(template.Folder)
 	return path, a.judge(template.Name, findings)
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }
 
 // stage is a practice in the terminal.
@@ -122,6 +118,7 @@ func (s *stage) play(ctx context.Context) error {
 	}
 	lines := bufio.NewScanner(input)
 	lines.Buffer(nil, maxTyped)
+	lines.Split(anyLineEnd)
 	if err := s.review(ctx, true); err != nil {
 		return err
 	}
@@ -151,6 +148,14 @@ func (s *stage) play(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// anyLineEnd is [bufio.ScanLines], but for a carriage return that stands alone, which also ends a line.
+func anyLineEnd(data []byte, atEOF bool) (int, []byte, error) {
+	if at := bytes.IndexAny(data, "\r\n"); at >= 0 && at+1 < len(data) && data[at] == '\r' && data[at+1] != '\n' {
+		return at + 1, data[:at], nil
+	}
+	return bufio.ScanLines(data, atEOF)
 }
 
 func nextLine(lines *bufio.Scanner) (string, error) {

@@ -22,7 +22,7 @@ func (s *stage) lent() [][]*cobra.Command {
 	}
 	groups := [][]*cobra.Command{
 		{a.todo(), a.showTask(), a.start(), a.done(), a.ask(), a.claim(), a.release(), a.takeBack(), a.allow(), a.deny()},
-		{a.status(), a.signal(), a.save(), a.notices(), a.replies(), a.settle()},
+		{a.status(), a.graph(), a.versions(), a.signal(), a.save(), a.notices(), a.replies(), a.settle()},
 		{a.delegate(), a.sendBack(), a.recall(), a.reportFailure(), a.conflicts()},
 		{a.nudge(), a.reassign(), a.pause(), a.resume(), a.cancel(), a.reopen(), a.replace(), a.amend()},
 	}
@@ -34,7 +34,9 @@ func (s *stage) lent() [][]*cobra.Command {
 			if err != nil {
 				return err
 			}
-			if a.engine = s.player().Engine; a.engine == nil {
+			if a.engine = s.player().Engine; command.Name() == "graph" {
+				a.engine = s.scene.Owner // who knows the whole
+			} else if a.engine == nil {
 				return fmt.Errorf("%s is a guest, without LWE; read their letter with: mail NUMBER, and answer with: reply", s.player().Name)
 			}
 			if err := check(command, args); err != nil {
@@ -52,6 +54,7 @@ func (s *stage) lent() [][]*cobra.Command {
 // complete puts the task or thread that a command needs before its other arguments.
 func (s *stage) complete(command *cobra.Command, args []string) ([]string, error) {
 	_, wanted, _ := strings.Cut(command.Use, " ")
+	wanted = strings.TrimPrefix(wanted, "PATH|")
 	first := ""
 	if len(args) > 0 {
 		first = args[0]

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"bufio"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode/utf8"
 )
 
@@ -24,6 +26,18 @@ func TestALineIsSplitAsPeopleTypeIt(t *testing.T) {
 		if _, err := splitWords(typed); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", typed, err)
 		}
+	}
+}
+
+func TestAScriptMayHaveAnyLineEnds(t *testing.T) {
+	lines := bufio.NewScanner(iotest.OneByteReader(strings.NewReader("a\r\nb\rc\n\nd\r")))
+	lines.Split(anyLineEnd)
+	var got []string
+	for lines.Scan() {
+		got = append(got, lines.Text())
+	}
+	if want := []string{"a", "b", "c", "", "d"}; !slices.Equal(got, want) {
+		t.Errorf("the lines are %q", got)
 	}
 }
 
