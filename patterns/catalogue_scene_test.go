@@ -178,6 +178,7 @@ var needed = regexp.MustCompile(`/\d+`)
 
 // checkHolders makes sure that, once the mail is in, everyone has just the tasks that the whole history gives them.
 func (s *scene) checkHolders(after string) {
+	s.checkOutline(s.thread)
 	for _, person := range s.people {
 		got, want := summary(s.clients[person], person), summary(s.thread, person)
 		if needed.ReplaceAllString(got, "/") != needed.ReplaceAllString(want, "/") {

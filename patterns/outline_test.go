@@ -167,3 +167,23 @@ Read -Cleared> end of Legal
 end of Legal -Cleared> end`)
 	equal(t, nodeOf(o, "Read").Owner(), "legal")
 }
+
+// checkOutline expects a thread's outline to show its holders, and a way taken to wherever it has been.
+func (p *play) checkOutline(thread *Thread) {
+	p.t.Helper()
+	o := thread.Outline(p.value, time.Time{})
+	for _, task := range thread.Tasks() {
+		if !thread.tasks[task.ID].view.activity.Seen().Retired && !slices.ContainsFunc(o.Nodes, func(n outline.Node) bool {
+			return n.State >= outline.Waiting && slices.Contains(n.People, task.Holder) && (task.Choice || n.Text == task.Title || task.AskedBy != "")
+		}) {
+			p.t.Fatalf("the outline does not show %q with %s", task.Title, task.Holder)
+		}
+	}
+	amended := slices.ContainsFunc(thread.History(), func(e Event) bool { return e.Kind == KindAmend })
+	for i, n := range o.Nodes {
+		if n.State == outline.Done && n.Kind != outline.Start && n.Kind != outline.Recovery && !amended &&
+			!slices.ContainsFunc(o.Edges, func(e outline.Edge) bool { return e.To == i && e.Taken }) {
+			p.t.Fatalf("%q is done, but no way to it was taken:%s", nodeName(n), arrows(o))
+		}
+	}
+}

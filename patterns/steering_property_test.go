@@ -63,6 +63,7 @@ func TestSteeringRacesAgainstWorkAndItself(t *testing.T) {
 		s.learn("ann@x.org", s.thread.id)
 		s.run()
 		s.check()
+		s.checkOutline(s.thread)
 		for _, event := range s.thread.History() {
 			seen[string(event.Kind)]++
 		}

@@ -15,10 +15,16 @@ import (
 // newDiagram returns a diagram that is laid out in the background, and that can be saved.
 func (d *desk) newDiagram() *drawing.View {
 	var v *drawing.View
-	redraw := reloader(d.ctx, d.app, func() func() (drawing.Pictures, error) {
-		draw := v.Draw()
-		return func() (drawing.Pictures, error) { return draw(), nil }
-	}, func(p drawing.Pictures, _ error) { v.Show(p) })
+	var latest int
+	redraw := func() { // not a reloader, behind which drafts would wait for a very large path
+		latest++
+		this, draw := latest, v.Draw()
+		fetch(d.ctx, d.app, func() (drawing.Pictures, error) { return draw(), nil }, func(p drawing.Pictures, _ error) {
+			if this == latest {
+				v.Show(p)
+			}
+		})
+	}
 	v = drawing.New(redraw, func(below kit.Object) {
 		if v.Outline() != nil {
 			kit.Menu(below,

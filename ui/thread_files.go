@@ -78,8 +78,8 @@ func (v *threadView) revisionLine(r lwe.Revision, picture kit.Object, first, sec
 	line := []kit.Object{picture, kit.Grow(kit.Column(0, kit.Para(first, kit.Body), kit.Para(second, kit.Small)))}
 	if r.State == lwe.RevisionHere {
 		write := func(to io.Writer) error { return d.engine.SaveVersion(v.id, r.Step, r.Name, to) }
-		line = append(line, kit.Row(0, d.app.previewLink(r.Name, write),
-			link("", lang.L("Open"), func() { v.openCopy(copyName(r), write) }),
+		line = append(line, kit.Row(0, link("", lang.L("Open"), func() { v.openCopy(copyName(r), write) }),
+			d.app.previewLink(r.Name, write),
 			link(look.Save, lang.L("Save a copy…"), func() { d.app.saveAs(copyName(r), write) })))
 	}
 	return kit.Row(8, line...)

@@ -149,22 +149,32 @@ func (d *drafter) laneNames(down bool) ([]paragraph, layout.Graph) {
 
 func (p *Picture) addLanes(lanes []rect, names []paragraph, header float64) {
 	for i, lane := range lanes {
-		head, border := lane, lane
+		head := lane
 		if p.Down {
-			head.H, p.Header.H, border.W = header, header, 1
+			head.H, p.Header.H = header, header
 		} else {
-			head.W, p.Header.W, border.H = header, header, 1
+			head.W, p.Header.W = header, header
 		}
 		p.continueLane(i, len(lanes), lane, head)
 		var ground, name group
 		if ground.add(panel{rect: lane, fill: tint(i)}); i > 0 {
-			ground.add(panel{rect: border, fill: rule})
+			ground.add(p.border(lane))
 		}
 		name.add(panel{rect: head, fill: band(i)})
 		head.Y += (head.H - names[i].extent().H) / 2
 		name.add(names[i].in(head, true)...)
 		p.body, p.headers = append(p.body, ground), append(p.headers, name)
 	}
+}
+
+// border is the line between a lane and the one before.
+func (p *Picture) border(lane rect) panel {
+	if p.Down {
+		lane.W = 1
+	} else {
+		lane.H = 1
+	}
+	return panel{rect: lane, fill: rule}
 }
 
 func (p *Picture) continueLane(i, lanes int, lane, head rect) {
@@ -183,7 +193,9 @@ func (p *Picture) continueLane(i, lanes int, lane, head rect) {
 		lane.Y, lane.H, lane.W = lane.Y-before, lane.H+before+after, far
 		head.Y, head.H = lane.Y, lane.H
 	}
-	p.beyond.lanes.add(panel{rect: lane, fill: tint(i)})
+	if p.beyond.lanes.add(panel{rect: lane, fill: tint(i)}); i > 0 {
+		p.beyond.lanes.add(p.border(lane))
+	}
 	p.beyond.headers.add(panel{rect: head, fill: band(i)})
 }
 

@@ -99,7 +99,7 @@ func (d *drafter) colours(n outline.Node) (panel, ink) {
 	colour, reached := stateInks[n.State]
 	switch {
 	case n.State >= outline.Waiting:
-		return panel{thickness: 2.5, fill: colour.over(paper, 16), edge: colour}, colour
+		return panel{thickness: 2.5, fill: wash(colour), edge: colour}, colour
 	case reached && n.Kind == outline.Fail, n.Kind == outline.Missing:
 		colour = red
 	case reached:
@@ -142,7 +142,7 @@ func (d *drafter) figure(n outline.Node) *figure {
 		trait := d.trait(t)
 		about = append(about, trait.text)
 		switch {
-		case t.Kind == outline.Due && !n.Due.IsZero(), t.Kind == outline.Join && n.Need > 0: // its progress says more
+		case t.Kind == outline.Due && n.State != outline.Untouched, t.Kind == outline.Join && n.Need > 0: // its progress says more
 		case i < mostTraits:
 			write(trait, small, grey, 3)
 		case i == mostTraits:

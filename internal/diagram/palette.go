@@ -45,7 +45,12 @@ var roleInks = []ink{
 func roleInk(lane int) ink { return roleInks[lane%len(roleInks)] }
 
 // wash is the pale form of a colour, on which text can be read.
-func wash(i ink) ink { return i.over(paper, 12) }
+func wash(i ink) ink {
+	if i == amber { // which is so dark that, thinned, it would be beige
+		return ink{0xfdf0d3, 0x3a2e15}
+	}
+	return i.over(paper, 12)
+}
 
 // tint is the ground of a lane.
 func tint(lane int) ink { return roleInk(lane).over(paper, 3) }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sort"
 )
 
 // stretch is a part of the v axis.
@@ -17,8 +18,8 @@ type lane struct {
 	// stretch is what it takes up on either side of its axis.
 	stretch
 	axis float64
-	// taken holds what is in use in each layer, and terminals where lines enter the gap after it.
-	taken     map[int][]stretch
+	// taken holds what is in use in each layer, in order, and terminals where lines enter the gap after it.
+	taken     [][]stretch
 	terminals map[int][]terminal
 }
 
@@ -60,7 +61,7 @@ func (p *piece) addBox(b *box) {
 // place gives every box and wire its v within a lane: the boxes first, the longest flow in a straight line.
 func (a *arranger) place() {
 	for range a.Lanes {
-		a.lanes = append(a.lanes, lane{taken: map[int][]stretch{}, terminals: map[int][]terminal{}})
+		a.lanes = append(a.lanes, lane{taken: make([][]stretch, len(a.ranks)), terminals: map[int][]terminal{}})
 	}
 	for _, rank := range a.ranks {
 		slices.SortStableFunc(rank, func(x, y *box) int {
@@ -150,19 +151,15 @@ func (a *arranger) placeWire(w *wire) {
 // best compares the nearest free places on either side of the wanted one, by their cost and by how much they widen
 // the lane.
 func (a *arranger) best(l *lane, p piece, wanted float64, cost func(v float64) float64) (best, least float64) {
-	var barred []stretch
 	var half float64
 	for _, c := range p.claims {
 		half = max(half, c.half)
-		for _, s := range l.taken[c.layer] {
-			barred = append(barred, stretch{s.lo - c.half, s.hi + c.half})
-		}
 	}
 	least = math.Inf(1)
 	for _, direction := range []float64{-1, 1} {
-		v := firstFree(barred, wanted, direction)
+		v := l.firstFree(p, wanted, direction)
 		for a.tangles(l, p, v) {
-			v = firstFree(barred, v+direction*(near+1), direction)
+			v = l.firstFree(p, v+direction*(near+1), direction)
 		}
 		if c := cost(v) + max(l.lo-(v-half), 0) + max(v+half-l.hi, 0); c < least {
 			best, least = v, c
@@ -171,27 +168,41 @@ func (a *arranger) best(l *lane, p piece, wanted float64, cost func(v float64) f
 	return best, least
 }
 
-// firstFree goes from v in a direction until it is inside none of the stretches.
-func firstFree(barred []stretch, v, direction float64) float64 {
-	slices.SortFunc(barred, func(s, t stretch) int {
-		if direction > 0 {
-			return cmp.Compare(s.lo, t.lo)
-		}
-		return cmp.Compare(t.hi, s.hi)
-	})
-	for _, s := range barred {
-		if s.lo < v && v < s.hi {
-			if v = s.hi; direction < 0 {
-				v = s.lo
-			}
+// firstFree goes from v in a direction until there is room for the piece in all of its layers.
+func (l *lane) firstFree(p piece, v, direction float64) float64 {
+	for i, free := 0, 0; free < len(p.claims); {
+		c := p.claims[i]
+		taken := l.taken[c.layer]
+		switch at := after(taken, v-c.half); {
+		case at == len(taken) || taken[at].lo >= v+c.half:
+			i, free = (i+1)%len(p.claims), free+1
+		case direction > 0:
+			v, free = math.Ceil(taken[at].hi+c.half), 0
+		default:
+			v, free = math.Floor(taken[at].lo-c.half), 0
 		}
 	}
 	return v
 }
 
+// after returns the index of the first stretch that reaches beyond v.
+func after(stretches []stretch, v float64) int {
+	return sort.Search(len(stretches), func(i int) bool { return stretches[i].hi > v })
+}
+
+// with adds a stretch, and makes one of it and those between which not even a wire would fit.
+func with(stretches []stretch, s stretch) []stretch {
+	first := after(stretches, s.lo-2*wireMargin)
+	end := first
+	for ; end < len(stretches) && stretches[end].lo < s.hi+2*wireMargin; end++ {
+		s = stretch{min(s.lo, stretches[end].lo), max(s.hi, stretches[end].hi)}
+	}
+	return slices.Replace(stretches, first, end, s)
+}
+
 func (a *arranger) take(l *lane, p piece, v float64) {
 	for _, c := range p.claims {
-		l.taken[c.layer] = append(l.taken[c.layer], stretch{v - c.half, v + c.half})
+		l.taken[c.layer] = with(l.taken[c.layer], stretch{v - c.half, v + c.half})
 		l.lo, l.hi = min(l.lo, v-c.half), max(l.hi, v+c.half)
 	}
 	for _, order := range l.orders(p, v) {

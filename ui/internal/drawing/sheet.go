@@ -107,7 +107,12 @@ func (s *Sheet) adapt() {
 	}
 	if !s.moved {
 		s.origin = layout.Point{}
-		s.bringIn(focus(s.Picture(), s.current()))
+		if boxes := s.Picture().Boxes; len(boxes) > 0 {
+			s.bringIn(boxes[0].Rect)
+		}
+		for _, box := range sights(s.Picture(), s.current()) {
+			s.bringIn(box.Rect)
+		}
 	}
 	s.scrollBy(0, 0)
 }
@@ -119,12 +124,11 @@ func (s *Sheet) reveal() {
 	s.scrollBy(0, 0)
 }
 
-// bringIn centres an area along each axis on which it is out of sight, or under the names of the lanes.
+// bringIn scrolls as little as it takes to have an area in sight with a margin, and clear of the names of the lanes.
 func (s *Sheet) bringIn(r layout.Rect) {
+	const margin = 32
 	along := func(origin *float64, at, length, room, covered float64) {
-		if room /= s.zoom; at < *origin+covered || at+length+16 > *origin+room {
-			*origin = at + length/2 - (room+covered)/2
-		}
+		*origin = min(max(*origin, at+length+margin-room/s.zoom), at-margin-covered)
 	}
 	covered := s.Picture().Header
 	along(&s.origin.X, r.X, r.W, s.room().W, covered.W)

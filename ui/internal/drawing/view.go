@@ -12,7 +12,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"example.org/lwe/internal/diagram"
-	"example.org/lwe/internal/layout"
 	"example.org/lwe/internal/outline"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -150,15 +149,13 @@ func (v *View) Export() func() *diagram.Picture {
 	return func() *diagram.Picture { return diagram.Draw(o, options) }
 }
 
-// focus returns what should be in view at first: the selection, or else what is late, or else where the document is.
-func focus(p *diagram.Picture, selected diagram.Box) layout.Rect {
+// sights returns what should be in view at first, the most important last: where the document is, what is late, and
+// the selection.
+func sights(p *diagram.Picture, selected diagram.Box) []diagram.Box {
+	boxes := slices.DeleteFunc(slices.Clone(p.Boxes), func(b diagram.Box) bool { return b.State <= outline.Done })
+	slices.SortStableFunc(boxes, func(a, b diagram.Box) int { return cmp.Compare(a.State, b.State) })
 	if selected.Activity != "" {
-		return selected.Rect
+		boxes = append(boxes, selected)
 	}
-	if len(p.Boxes) > 0 {
-		if box := slices.MaxFunc(p.Boxes, func(a, b diagram.Box) int { return int(a.State - b.State) }); box.State > outline.Done {
-			return box.Rect
-		}
-	}
-	return layout.Rect{}
+	return boxes
 }
