@@ -219,3 +219,17 @@ func TestAHomeIsRebuiltFromMailUnderEarlierKeys(t *testing.T) {
 	same(t, bob.Reads("proof", "text.txt"), "Twice upon a time")
 	same(t, contactOf(o, bob, ann).Fingerprint, fingerprintOf(o, ann))
 }
+
+func TestABackupVouchesForANewKeyThatALostDeviceNeverAnnounced(t *testing.T) {
+	o := office.New(t)
+	ann, bob, _, _ := relay(o)
+	o.Must(bob.Engine.ChangeKey(""))
+	backup := backupOf(o, bob)
+	bob.Lose()
+	bob = o.Device(bob.Address, backup)
+	o.Settle()
+	bob.Done("edit", "more", nil)
+	o.Settle()
+	same(t, contactOf(o, ann, bob).Fingerprint, fingerprintOf(o, bob))
+	same(t, len(contactOf(o, ann, bob).NewKeys), 0)
+}

@@ -63,6 +63,11 @@ func Restore(tx *home.Tx, a account.Account, restored []*docpkg.PrivateKey) erro
 		}
 		for _, address := range a.Addresses() {
 			saveOwn(tx, address, key, store.KeyEarlier)
+			// The device that changed the key may have been lost before it told anyone. A key that can no longer sign
+			// vouches for nothing, and contacts are then asked to accept the new one.
+			if earlier, _ := tx.Key(address, key.Public().Fingerprint()); names(key) && !GivenUp(tx, earlier) {
+				_ = handOver(tx, address, key, current)
+			}
 		}
 	}
 	return nil
