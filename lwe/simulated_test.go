@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"example.org/lwe/internal/localmail"
 	"example.org/lwe/lwe"
 	"example.org/lwe/lwe/internal/office"
 )
@@ -85,5 +87,39 @@ func dismissEveryNotice(o *office.Office, people ...*office.Person) {
 		for _, notice := range notices {
 			o.Must(p.Engine.Dismiss(notice.ID))
 		}
+	}
+}
+
+func TestAStepThatOnlyALostDeviceHadComesBackWhenItWins(t *testing.T) {
+	o := office.New(t, localmail.NoMove())
+	ann, bob := o.Person("ann"), o.Person("bob")
+	var threads []string
+	for range 8 { // hashes decide which of two steps wins
+		threads = append(threads, sendMemo(o, ann, bob.Address, "Dear Bob"))
+	}
+	o.Settle()
+	answerAll := func(outcome string) {
+		tasks, err := bob.Engine.Todo(lwe.ByArrival)
+		o.Must(err)
+		same(t, len(tasks), len(threads))
+		for _, task := range tasks {
+			_, err := bob.Engine.Done(t.Context(), task.ID, lwe.Input{Outcome: outcome})
+			o.Must(err)
+		}
+	}
+	answerAll("back")
+	o.Server.Fill(bob.Address, true) // so that he files no copy
+	_, _ = bob.Engine.Sync(t.Context())
+	bob.IsTold("cannot put mail in the folder")
+	bob.Lose()
+	o.Server.Fill(bob.Address, false)
+	bob = secondDevice(o, bob)
+	bob.Sync()
+	answerAll("fine")
+	o.Settle()
+	o.Shift(3 * time.Hour)
+	o.Settle()
+	for _, thread := range threads {
+		same(t, bob.Status(thread).State, ann.Status(thread).State)
 	}
 }

@@ -24,6 +24,19 @@ func (c *cut) losses() []loss {
 	return losses
 }
 
+// Overlooked returns the steps that won over another step by their own author, who has built on no step that knows
+// both. They may not have the winner: the device that made it may be lost.
+func (t *Thread) Overlooked() []string {
+	var ids []string
+	for _, l := range t.present().losses() {
+		if by := l.winner.step.By; by == l.loser.step.By && !slices.Contains(ids, l.winner.id) &&
+			!slices.ContainsFunc(t.nodes, func(n *node) bool { return n.step.By == by && n.knows(l.winner, l.loser) }) {
+			ids = append(ids, l.winner.id)
+		}
+	}
+	return ids
+}
+
 // victor returns the step to which this one has lost, or nil if it counts or merely follows from a loser.
 func (c *cut) victor(n *node) *node {
 	switch {

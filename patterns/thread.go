@@ -226,6 +226,11 @@ func (t *Thread) SeenBy(person string) map[string]bool {
 			ids[n.id] = true
 		}
 	}
+	for _, id := range t.Overlooked() {
+		if t.byID[id].step.By == person {
+			delete(ids, id)
+		}
+	}
 	return ids
 }
 

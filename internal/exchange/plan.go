@@ -36,10 +36,22 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 			}
 		}
 		relay(tx, t, me)
+		returnOverlooked(tx, t, me)
 		owe(tx, t, me, ownWork(t, me))
 	}
 	followWaivers(tx, t)
 	planWants(tx, t)
+}
+
+// returnOverlooked sends people, once, a step of their own that they may have lost, although the ledger says that they
+// have it. Without it they would take another of their steps to count, which nobody else does.
+func returnOverlooked(tx *home.Tx, t *patterns.Thread, me string) {
+	for _, step := range t.Overlooked() {
+		author := t.Event(step).By
+		if item, _ := tx.Item(t.ID(), author, step); !item.Owed && !tx.Mine(author) {
+			queue(tx, t, store.Pair{Sender: me, Peer: author}, []store.Item{{Hash: step}}, store.Usual)
+		}
+	}
 }
 
 // answerRecall sends the grant of a recall in a stranger's thread: to its sender, and to nobody else.
