@@ -113,6 +113,13 @@ func TestAStepThatOnlyALostDeviceHadComesBackWhenItWins(t *testing.T) {
 	bob.IsTold("cannot put mail in the folder")
 	bob.Lose()
 	o.Server.Fill(bob.Address, false)
+	inbox := bob.TakeMail()
+	ann.Sync()
+	o.Shift(3 * time.Hour)
+	ann.Sync()
+	ann.Knows(threads[0], "running", "write", "read")
+	bob.TakeMail() // her receipts are lost too
+	bob.PutMail(inbox...)
 	bob = secondDevice(o, bob)
 	bob.Sync()
 	answerAll("fine")
