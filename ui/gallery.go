@@ -51,6 +51,7 @@ func (n *newThread) openTemplate(t template) {
 }
 
 // tryButtons lead to a practice of a path and, if it is a template, to the designer with a copy.
-func (d *desk) tryButtons(path *lwe.Path, _ fs.FS) kit.Object {
-	return kit.Row(4, link(look.People, lang.L("Practise"), func() { d.practise(path) }))
+func (d *desk) tryButtons(path *lwe.Path, template fs.FS) kit.Object {
+	return kit.Row(4, link(look.People, lang.L("Practise"), func() { d.practise(path) }),
+		when(template != nil, link(look.Copy, lang.L("Change a copy"), func() { d.newDesign(template) })))
 }

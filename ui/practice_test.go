@@ -2,6 +2,7 @@ package ui
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -82,11 +83,14 @@ func TestOnePersonPlaysEveryRoleAndNothingIsSent(t *testing.T) {
 	}
 }
 
-func TestATemplateOfTheGalleryStartsAThread(t *testing.T) {
+func TestATemplateOfTheGalleryIsCopiedOrStartsAThread(t *testing.T) {
 	ann := newOffice(t).person("ann")
 	s := ann.opensWindow()
 	s.presses("New thread")
 	s.sees("Leave request", "outside lawyer")
+	test.Tap(s.buttons("Change a copy")[1])
+	s.until("the designer", func() bool { return strings.Contains(s.window.Title(), "Expense claim") })
+	s.desk.show(newThreadPage)
 	test.Tap(s.buttons("Use it")[0])
 	s.types("Manager", "bob@example.org")
 	s.types("Personnel", "pat@example.org")
