@@ -25,10 +25,8 @@ type archiveFigures struct {
 }
 
 func BenchmarkRowArchive(b *testing.B) {
-	server := must(localmail.Start())
-	defer server.Close()
 	size, tenth := bench.Scaled(24500), bench.Scaled(2450)
-	small, large := measureArchive(b, server, tenth), measureArchive(b, server, size)
+	small, large := measureArchive(b, tenth), measureArchive(b, size)
 	growth := float64(large.heap) / float64(small.heap)
 	for _, row := range []struct {
 		work                 string
@@ -56,7 +54,9 @@ func BenchmarkRowArchive(b *testing.B) {
 	})
 }
 
-func measureArchive(b *testing.B, server *localmail.Server, size int) (f archiveFigures) {
+func measureArchive(b *testing.B, size int) (f archiveFigures) {
+	server := must(localmail.Start())
+	defer server.Close()
 	dir, tasks := archive(b, server, size), (size+9)/10
 	open := func() *lwe.Engine { // on the next morning, when the daily chores are due
 		return must(lwe.Open(dir, lwe.WithoutKeyring(), lwe.WithClock(func() time.Time { return archiveToday.Add(day) })))
@@ -86,7 +86,6 @@ func measureArchive(b *testing.B, server *localmail.Server, size int) (f archive
 				}
 				return len(rows) > 0 != q.Trouble || q.Late // nothing is late yet at a small scale
 			})
-			b.Logf("%d threads, %s: %q %s %v", size, bench.Duration(took), q.Search, q.Sort, q.States)
 			slowest = max(slowest, took)
 		}
 		return slowest

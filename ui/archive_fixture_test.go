@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -53,7 +54,7 @@ type archivist struct {
 // archive returns a home of so many threads, whose account is on the server. A tenth of the threads wait for the
 // librarian, and each of the rest has finished, with an abstract of 200 words and a notice that was never dismissed.
 func archive(b *testing.B, server *localmail.Server, threads int) string {
-	schema := must(store.Sum(must(os.Open("../internal/store/schema.sql"))))
+	schema := must(store.Sum(bytes.NewReader(must(os.ReadFile("../internal/store/schema.sql")))))
 	fixture := bench.Fixture(b, fmt.Sprintf("archive-%d-%.8s", threads, schema), func(dir string) { fillArchive(b, server, dir, threads) })
 	dir := filepath.Join(b.TempDir(), "home")
 	ok(b, os.CopyFS(dir, os.DirFS(fixture)))

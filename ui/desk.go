@@ -195,7 +195,7 @@ func (d *desk) show(id pageID) {
 		practice.close()
 	}
 	d.current = id
-	d.body.Set(d.page().content())
+	d.body.Set(repainted(d.page().content()))
 	_, whole := d.page().(wholeWindow)
 	d.frame.Show(whole, func() kit.Object { return d.framed(whole) })
 	d.sidebar.update()
@@ -205,6 +205,14 @@ func (d *desk) show(id pageID) {
 	}
 	d.refresh()
 	d.app.settle()
+}
+
+// repainted brings an object up to date with a theme that may have changed while it was out of sight.
+func repainted(o kit.Object) kit.Object {
+	if o != nil {
+		o.Refresh()
+	}
+	return o
 }
 
 func (d *desk) showTask(id string) {

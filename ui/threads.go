@@ -61,13 +61,13 @@ func (t *threads) seek(id string) { t.wanted = id }
 func (t *threads) content() kit.Object {
 	t.close()
 	if t.wanted == "" {
-		t.screen.Set(repainted(t.overview))
+		t.screen.Set(t.overview)
 		t.chart.restart()
 		t.showBody()
 		return t.object
 	}
 	t.detail, t.wanted = newThreadView(t.desk, lwe.Thread{ID: t.wanted}), ""
-	t.screen.Set(kit.Column(0, kit.Pad(4, 12, kit.Fill(look.Surface), kit.Flow(0, repainted(t.back))), kit.Rule(), kit.Grow(t.detail.content())))
+	t.screen.Set(kit.Column(0, kit.Pad(4, 12, kit.Fill(look.Surface), kit.Flow(0, t.back)), kit.Rule(), kit.Grow(t.detail.content())))
 	return t.object
 }
 
@@ -79,12 +79,6 @@ func (t *threads) showBody() {
 		body = t.chart.object
 	}
 	t.body.Show(t.view.Chosen(), func() kit.Object { return repainted(body) })
-}
-
-// repainted brings an object up to date with a theme that may have changed while it was out of sight.
-func repainted(o kit.Object) kit.Object {
-	o.Refresh()
-	return o
 }
 
 func (t *threads) refresh() {

@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"image/color"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
@@ -43,6 +45,7 @@ func NewList(length func() int, item func(int) Item, chosen func(int)) *List {
 	}
 	l.UpdateItem = func(i widget.ListItemID, o Object) {
 		shown := item(i)
+		o.(*listRow).themed.follow(o)
 		o.(*listRow).slot.Show(shown, shown.object)
 		o.(*listRow).ring.outline(l.ring(i))
 	}
@@ -115,8 +118,19 @@ func (l *List) ring(line int) (fyne.ThemeColorName, float32) {
 
 type listRow struct {
 	widget.BaseWidget
-	slot *Slot
-	ring *Panel
+	slot   *Slot
+	ring   *Panel
+	themed themed
+}
+
+// themed tells the theme in which a row was last painted: a list keeps rows that a change of theme does not reach.
+type themed struct{ ink color.Color }
+
+func (t *themed) follow(row Object) {
+	was := t.ink
+	if t.ink = theme.Color(look.Ink); was != nil && was != t.ink {
+		row.Refresh()
+	}
 }
 
 func (r *listRow) MinSize() fyne.Size { return fyne.NewSize(120, rowHeight) }

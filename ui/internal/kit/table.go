@@ -153,6 +153,7 @@ type tableRow struct {
 	ticker       *spot
 	texts, below []*Text
 	cells        *fyne.Container
+	themed       themed
 }
 
 func newTableRow(t *Table) *tableRow {
@@ -171,6 +172,7 @@ func newTableRow(t *Table) *tableRow {
 
 func (r *tableRow) show(at int, row TableRow) {
 	r.at = at
+	r.themed.follow(r)
 	for i := range r.texts {
 		var cell Cell
 		if i < len(row.Cells) {
