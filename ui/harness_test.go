@@ -9,13 +9,13 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"example.org/lwe/internal/localmail"
+	"example.org/lwe/internal/testhome"
 	"example.org/lwe/lwe"
 	"example.org/lwe/ui/internal/kit"
 )
@@ -60,30 +60,19 @@ func newOffice(t *testing.T) *office {
 
 // newcomer has a home, and no account yet.
 func (o *office) newcomer(name string, options ...lwe.Option) colleague {
-	engine := must(lwe.Open(o.t.TempDir(), append(options, lwe.WithoutKeyring())...))
-	o.t.Cleanup(func() { engine.Close() })
+	engine := testhome.Open(o.t, options...)
 	return colleague{engine, o.t, name + "@example.org"}
 }
 
 func (o *office) person(name string, options ...lwe.Option) colleague {
 	c := o.newcomer(name, options...)
-	a := o.server.Account(c.address)
-	account := lwe.Account{Address: c.address, Receive: a.Receive.String(), Send: a.Send.String(), CA: a.CA}
-	must(c.Login(o.t.Context(), lwe.Login{Account: account, Secret: localmail.Password}))
+	testhome.LogIn(o.t, c.Engine, o.server, c.address)
 	return c
 }
 
 func loadPath(t *testing.T, yaml string, files ...string) *lwe.Path {
 	t.Helper()
-	folder := fstest.MapFS{"path.yaml": {Data: []byte(yaml)}}
-	for pair := range slices.Chunk(files, 2) {
-		folder["files/"+pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
-	}
-	path, findings := lwe.LoadPath(folder)
-	if path == nil {
-		t.Fatal(findings)
-	}
-	return path
+	return testhome.Path(t, yaml, files...)
 }
 
 func writeFile(t testing.TB, name, content string) string {
@@ -105,11 +94,7 @@ func (c colleague) begins(path *lwe.Path, roles ...string) string {
 func (c colleague) does(in lwe.Input, files ...string) {
 	ctx := c.t.Context()
 	must(c.Sync(ctx))
-	task := must(c.Start(ctx, must(c.Todo(lwe.ByArrival))[0].ID))
-	for pair := range slices.Chunk(files, 2) {
-		ok(c.t, os.WriteFile(filepath.Join(task.Folder, pair[0]), []byte(pair[1]), 0o600))
-	}
-	must(c.Done(ctx, task.ID, in))
+	testhome.Complete(c.t, c.Engine, in, files...)
 	must(c.Sync(ctx))
 }
 

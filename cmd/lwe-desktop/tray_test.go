@@ -11,12 +11,12 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 
 	"github.com/godbus/dbus/v5"
 
 	"example.org/lwe/cmd/lwe-desktop/internal/instance"
 	"example.org/lwe/internal/localmail"
+	"example.org/lwe/internal/testhome"
 	"example.org/lwe/lwe"
 )
 
@@ -109,13 +109,9 @@ func TestTheRealWindowLivesInTheTrayAndComesBackWhereItWas(t *testing.T) {
 	server, err := localmail.Start()
 	ok(t, err)
 	t.Cleanup(server.Close)
-	ann, bob := openHome(t), openHome(t)
-	for address, engine := range map[string]*lwe.Engine{"ann@example.org": ann, "bob@example.org": bob} {
-		a := server.Account(address)
-		account := lwe.Account{Address: address, Receive: a.Receive.String(), Send: a.Send.String(), CA: a.CA}
-		_, err := engine.Login(t.Context(), lwe.Login{Account: account, Secret: localmail.Password})
-		ok(t, err)
-	}
+	ann, bob := testhome.Open(t), testhome.Open(t)
+	testhome.LogIn(t, ann, server, "ann@example.org")
+	testhome.LogIn(t, bob, server, "bob@example.org")
 	screen.env = []string{"HOME=" + t.TempDir(), "DBUS_SESSION_BUS_ADDRESS=" + tray.address, "LWE_KEYRING=off"}
 	w := screen.open(bob.Home())
 	w.shows("To do")
@@ -125,8 +121,7 @@ func TestTheRealWindowLivesInTheTrayAndComesBackWhereItWas(t *testing.T) {
 	w.presses("ctrl+w")
 	w.isVisible(false)
 
-	path, _ := lwe.LoadPath(fstest.MapFS{"path.yaml": {Data: []byte(review)}})
-	thread, err := ann.New(path, "", lwe.Input{Roles: map[string][]string{"legal": {"bob@example.org"}, "finance": {"ann@example.org"}}})
+	thread, err := ann.New(testhome.Path(t, review), "", lwe.Input{Roles: map[string][]string{"legal": {"bob@example.org"}, "finance": {"ann@example.org"}}})
 	ok(t, err)
 	_, err = ann.Done(t.Context(), thread.Open[0].Task, lwe.Input{Fields: map[string]string{"customer": "<b>A&B</b>"}})
 	ok(t, err)

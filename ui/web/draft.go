@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/lwe"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/people"
@@ -50,7 +51,7 @@ func (p *posted) draft(task lwe.TaskPage) lwe.Input {
 // value reads the inputs under a name, as text that the engine is to make sense of.
 func (p *posted) value(name string, field *patterns.Field, files []string) patterns.Value {
 	switch field.Type {
-	case list:
+	case fieldtype.List:
 		var items []patterns.Value
 		verb, rest := p.pressed()
 		count, _ := strconv.Atoi(p.text[name+countSuffix]) // anything else is no rows
@@ -60,11 +61,11 @@ func (p *posted) value(name string, field *patterns.Field, files []string) patte
 			}
 		}
 		return rowsValue(items)
-	case group:
+	case fieldtype.Group:
 		return membersValue(field, func(member *patterns.Field) patterns.Value {
 			return p.value(name+"/"+member.Name, member, files)
 		})
-	case file:
+	case fieldtype.File:
 		if uploaded := p.files[name+uploadSuffix]; len(uploaded) > 0 {
 			return patterns.Text(uploaded[0])
 		}

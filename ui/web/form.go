@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/lwe"
 	"example.org/lwe/patterns"
 )
@@ -71,12 +72,12 @@ func shown(label string, field *patterns.Field, v patterns.Value) input {
 	in := input{Kind: "value", Label: label, Text: "–", Computed: field.Value != ""}
 	switch {
 	case v.IsEmpty():
-	case field.Type == list:
+	case field.Type == fieldtype.List:
 		in.Kind = "values"
 		for _, item := range v.Items() {
 			in.Parts = append(in.Parts, shown("", itemOf(field), item))
 		}
-	case field.Type == group:
+	case field.Type == fieldtype.Group:
 		in.Kind = "record"
 		for i, member := range field.Fields {
 			in.Parts = append(in.Parts, shown(patterns.Label(&field.Fields[i]), &field.Fields[i], v.Get(member.Name)))
@@ -130,38 +131,38 @@ func (f form) editor(name, label string, field *patterns.Field, typed, accepted 
 	case field.Value != "":
 		in = shown(label, field, accepted)
 		in.Name = name
-	case field.Type == list:
-		in.Kind, in.Parts = list, f.rows(in, itemOf(field), typed.Items(), accepted.Items(), files)
-	case field.Type == group:
-		in.Kind = group
+	case field.Type == fieldtype.List:
+		in.Kind, in.Parts = fieldtype.List, f.rows(in, itemOf(field), typed.Items(), accepted.Items(), files)
+	case field.Type == fieldtype.Group:
+		in.Kind = fieldtype.Group
 		for i, member := range field.Fields {
 			in.Parts = append(in.Parts, f.editor(name+"/"+member.Name, patterns.Label(&field.Fields[i]), &field.Fields[i],
 				typed.Get(member.Name), accepted.Get(member.Name), files))
 		}
-	case field.Type == yesNo:
+	case field.Type == fieldtype.Bool:
 		in.choose("select", option{Label: "–"}, option{Value: "true", Label: "Yes"}, option{Value: "false", Label: "No"})
-	case field.Type == choice:
+	case field.Type == fieldtype.Choice:
 		options := []option{{Label: "–"}}
 		for _, one := range field.Choices {
 			options = append(options, option{Value: one, Label: one})
 		}
 		in.choose("select", options...)
-	case field.Type == file:
+	case field.Type == fieldtype.File:
 		options := []option{{Label: "No file"}}
 		for _, one := range files {
 			options = append(options, option{Value: fileKey(one), Label: fileLabel(one)})
 		}
 		in.Text = fileKey(in.Text)
-		in.choose(file, options...)
+		in.choose(fieldtype.File, options...)
 	case field.Multiline || strings.Contains(in.Text, "\n"):
 		in.Kind = "area"
-	case field.Type == date:
+	case field.Type == fieldtype.Date:
 		// A date picker would drop what it cannot read, such as a draft typed in the desktop app.
 		if _, err := time.Parse(time.DateOnly, in.Text); err == nil || in.Text == "" {
-			in.Kind = date
+			in.Kind = fieldtype.Date
 		}
 	}
-	in.Short = field.Type == number || field.Type == money || field.Type == date || field.Type == yesNo
+	in.Short = field.Type == fieldtype.Number || field.Type == fieldtype.Money || field.Type == fieldtype.Date || field.Type == fieldtype.Bool
 	return in
 }
 

@@ -3,15 +3,13 @@ package web
 import (
 	"context"
 	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"example.org/lwe/internal/localmail"
+	"example.org/lwe/internal/testhome"
 	"example.org/lwe/lwe"
 )
 
@@ -60,11 +58,8 @@ func (o *office) shift(d time.Duration) { o.ahead.Add(int64(d)) }
 
 func (o *office) person(name string) colleague {
 	now := func() time.Time { return time.Now().Add(time.Duration(o.ahead.Load())) }
-	c := colleague{must(lwe.Open(o.t.TempDir(), lwe.WithoutKeyring(), lwe.WithClock(now))), o, name + "@example.org"}
-	o.t.Cleanup(func() { c.Close() })
-	a := o.server.Account(c.address)
-	account := lwe.Account{Address: c.address, Receive: a.Receive.String(), Send: a.Send.String(), CA: a.CA}
-	must(c.Login(o.t.Context(), lwe.Login{Account: account, Secret: localmail.Password}))
+	c := colleague{testhome.Open(o.t, lwe.WithClock(now)), o, name + "@example.org"}
+	testhome.LogIn(o.t, c.Engine, o.server, c.address)
 	o.people = append(o.people, c)
 	return c
 }
@@ -82,27 +77,14 @@ func (o *office) settle() {
 
 // begins starts a thread of a path, which has starting files and their contents in turn.
 func (c colleague) begins(yaml string, files ...string) string {
-	folder := fstest.MapFS{"path.yaml": {Data: []byte(yaml)}}
-	for pair := range slices.Chunk(files, 2) {
-		folder["files/"+pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
-	}
-	path, findings := lwe.LoadPath(folder)
-	if path == nil {
-		c.office.t.Fatal(findings)
-	}
-	return must(c.New(path, "", lwe.Input{})).ID
+	return must(c.New(testhome.Path(c.office.t, yaml, files...), "", lwe.Input{})).ID
 }
 
 func (c colleague) firstTask() string { return must(c.Todo(lwe.ByArrival))[0].ID }
 
 // does completes the person's first task with files and their contents in turn, and lets the mail move.
 func (c colleague) does(in lwe.Input, files ...string) {
-	t := c.office.t
-	task := must(c.Start(t.Context(), c.firstTask()))
-	for pair := range slices.Chunk(files, 2) {
-		ok(t, os.WriteFile(filepath.Join(task.Folder, pair[0]), []byte(pair[1]), 0o600))
-	}
-	must(c.Done(t.Context(), task.ID, in))
+	testhome.Complete(c.office.t, c.Engine, in, files...)
 	c.office.settle()
 }
 

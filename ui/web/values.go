@@ -6,19 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/patterns"
-)
-
-// The types of field that need more than a text box, as a path writes them.
-const (
-	number = "number"
-	money  = "money"
-	date   = "date"
-	yesNo  = "bool"
-	file   = "file"
-	choice = "choice"
-	list   = "list"
-	group  = "group"
 )
 
 func itemOf(field *patterns.Field) *patterns.Field {
@@ -63,17 +52,17 @@ func membersValue(field *patterns.Field, member func(*patterns.Field) patterns.V
 // asTyped returns a value as its inputs hold it, and as a browser sends it back if nobody changes it.
 func asTyped(field *patterns.Field, v patterns.Value) patterns.Value {
 	switch {
-	case field.Type == list:
+	case field.Type == fieldtype.List:
 		var items []patterns.Value
 		for _, item := range v.Items() {
 			items = append(items, asTyped(itemOf(field), item))
 		}
 		return rowsValue(items)
-	case field.Type == group:
+	case field.Type == fieldtype.Group:
 		return membersValue(field, func(member *patterns.Field) patterns.Value { return asTyped(member, v.Get(member.Name)) })
-	case field.Type == money && v.Equal(patterns.Number(v.Float())):
+	case field.Type == fieldtype.Money && v.Equal(patterns.Number(v.Float())):
 		return patterns.Text(amount(v.Float(), ""))
-	case field.Type == yesNo || field.Type == choice:
+	case field.Type == fieldtype.Bool || field.Type == fieldtype.Choice:
 		if accepted, err := field.Accept(v); err == nil {
 			v = accepted
 		}
@@ -89,7 +78,7 @@ func inInputs(entry patterns.Entry, draft map[string]string) patterns.Value {
 	case !drafted && len(entry.Rivals) > 0:
 		return patterns.Value{}
 	case !drafted:
-	case t != list && t != group || text == "":
+	case t != fieldtype.List && t != fieldtype.Group || text == "":
 		v = textValue(text)
 	case (text[0] == '[' || text[0] == '{') && v.UnmarshalJSON([]byte(text)) == nil:
 	default:
@@ -104,15 +93,15 @@ func inInputs(entry patterns.Entry, draft map[string]string) patterns.Value {
 // filesIn returns the names in the file fields of a value.
 func filesIn(field *patterns.Field, v patterns.Value) (names []string) {
 	switch field.Type {
-	case file:
+	case fieldtype.File:
 		if !v.IsEmpty() {
 			names = []string{v.String()}
 		}
-	case list:
+	case fieldtype.List:
 		for _, item := range v.Items() {
 			names = append(names, filesIn(itemOf(field), item)...)
 		}
-	case group:
+	case fieldtype.Group:
 		for i, member := range field.Fields {
 			names = slices.Concat(names, filesIn(&field.Fields[i], v.Get(member.Name)))
 		}
@@ -135,18 +124,18 @@ func amount(f float64, thousands string) string {
 // written returns a single value as one would print it.
 func written(field *patterns.Field, v patterns.Value) string {
 	switch field.Type {
-	case yesNo:
+	case fieldtype.Bool:
 		if v.Truth() {
 			return "Yes"
 		}
 		return "No"
-	case date:
+	case fieldtype.Date:
 		if day, err := time.Parse(time.DateOnly, v.String()); err == nil {
 			return day.Format("2 January 2006")
 		}
-	case money:
+	case fieldtype.Money:
 		return amount(v.Float(), "\u00a0")
-	case file:
+	case fieldtype.File:
 		return fileLabel(v.String())
 	}
 	return v.String()

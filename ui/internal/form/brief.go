@@ -3,6 +3,7 @@ package form
 import (
 	"strings"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/patterns"
 )
 
@@ -12,12 +13,12 @@ func Brief(e patterns.Entry) string { return brief(e.Field, e.Value) }
 func brief(field *patterns.Field, v patterns.Value) string {
 	var pieces []string
 	switch field.Type {
-	case list:
+	case fieldtype.List:
 		for _, item := range v.Items() {
 			pieces = append(pieces, brief(itemOf(field), item))
 		}
 		return strings.Join(pieces, "; ")
-	case group:
+	case fieldtype.Group:
 		for i, member := range field.Fields {
 			if value := v.Get(member.Name); !value.IsEmpty() {
 				pieces = append(pieces, brief(&field.Fields[i], value))

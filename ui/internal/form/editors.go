@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 	"fyne.io/fyne/v2/widget"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -27,15 +28,15 @@ func (f *Form) editor(field *patterns.Field, changed func()) editor {
 	switch {
 	case field.Value != "":
 		return computedEditor(field)
-	case field.Type == yesNo:
+	case field.Type == fieldtype.Bool:
 		return boolEditor(changed)
-	case field.Type == choice:
+	case field.Type == fieldtype.Choice:
 		return choiceEditor(field, changed)
-	case field.Type == file:
+	case field.Type == fieldtype.File:
 		return f.fileEditor(changed)
-	case field.Type == list:
+	case field.Type == fieldtype.List:
 		return f.listEditor(itemOf(field), changed)
-	case field.Type == group:
+	case field.Type == fieldtype.Group:
 		return f.groupEditor(field, changed)
 	}
 	return f.textEditor(field, changed)
@@ -53,9 +54,9 @@ func (f *Form) textEditor(field *patterns.Field, changed func()) editor {
 	switch {
 	case field.Multiline:
 		box = kit.NewTextArea("")
-	case field.Type == money:
+	case field.Type == fieldtype.Money:
 		box.PlaceHolder = "0.00"
-	case field.Type == date:
+	case field.Type == fieldtype.Date:
 		box.PlaceHolder = lang.L("YYYY-MM-DD")
 		box.Offer(look.Calendar, func() { f.host.pickDate(box) })
 	}

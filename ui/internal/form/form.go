@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -78,7 +79,7 @@ func (f *Form) add(entry patterns.Entry) kit.Object {
 		f.set(fd, entry.Value)
 	}
 	input := fd.editor.object
-	if t := entry.Field.Type; t == number || t == money || t == date {
+	if t := entry.Field.Type; t == fieldtype.Number || t == fieldtype.Money || t == fieldtype.Date {
 		input = kit.Row(0, kit.Wide(220, input))
 	}
 	fd.object = kit.Field(caption(entry.Label, entry.Field),
@@ -117,7 +118,7 @@ func (f *Form) rivals(fd *field) kit.Object {
 			kit.Grow(display(fd.Field, rival.Value)), kit.Flow(0, keep))))
 	}
 	var before kit.Object
-	if t := fd.Field.Type; !fd.Base.IsEmpty() && t != list && t != group {
+	if t := fd.Field.Type; !fd.Base.IsEmpty() && t != fieldtype.List && t != fieldtype.Group {
 		before = kit.Prose(fmt.Sprintf(lang.L("Before: %s"), written(fd.Field, fd.Base)), kit.Small)
 	}
 	return kit.Banner(look.Warn, lang.L("This was changed in more than one way. Keep one, or enter your own."),
@@ -149,7 +150,7 @@ func (f *Form) fill(values map[string]string) {
 		f.typed[fd.Name] = text
 		v, err := fd.Field.Parse(text)
 		switch t := fd.Field.Type; {
-		case t != list && t != group && (t != yesNo && t != choice || err != nil):
+		case t != fieldtype.List && t != fieldtype.Group && (t != fieldtype.Bool && t != fieldtype.Choice || err != nil):
 			v = typed(text)
 		case err != nil && v.UnmarshalJSON([]byte(text)) != nil:
 			v = patterns.List(typed(text))

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -21,10 +22,10 @@ func (f *Form) groupEditor(field *patterns.Field, changed func()) editor {
 		members[member.Name] = f.editor(member, changed)
 		cell := kit.Column(3, kit.Line(caption(patterns.Label(member), member), kit.Small),
 			members[member.Name].object, kit.Para(member.Help, kit.Small))
-		if member.Type == date || member.Type == choice || member.Type == yesNo {
+		if member.Type == fieldtype.Date || member.Type == fieldtype.Choice || member.Type == fieldtype.Bool {
 			least = 130
 		}
-		if member.Type == list || member.Type == group || member.Type == file || member.Multiline {
+		if member.Type == fieldtype.List || member.Type == fieldtype.Group || member.Type == fieldtype.File || member.Multiline {
 			large = append(large, cell)
 		} else {
 			small = append(small, cell)
@@ -106,7 +107,7 @@ func (l *listRows) append(v patterns.Value) *listRow {
 		l.changed()
 	})
 	row.frame = kit.TopRow(6, kit.Grow(row.object), kit.Pad(3, 0, remove))
-	if l.item.Type == group || l.item.Type == list {
+	if l.item.Type == fieldtype.Group || l.item.Type == fieldtype.List {
 		row.frame = kit.Well(row.frame)
 	}
 	l.rows = append(l.rows, row)

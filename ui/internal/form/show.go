@@ -7,21 +7,9 @@ import (
 
 	"fyne.io/fyne/v2/lang"
 
+	"example.org/lwe/internal/fieldtype"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
-)
-
-// The types of field that need more than a text box, as a path writes them.
-const (
-	number = "number"
-	money  = "money"
-	date   = "date"
-	yesNo  = "bool"
-	file   = "file"
-	choice = "choice"
-	list   = "list"
-	group  = "group"
-	serial = "serial"
 )
 
 // Show returns fields for reading only, or nil without any.
@@ -51,7 +39,7 @@ func grouped(entries []patterns.Entry, show func(patterns.Entry) kit.Object) kit
 
 // pair is a value beside its label, or below it if it needs the width.
 func pair(label string, field *patterns.Field, v patterns.Value) kit.Object {
-	if field.Type == list && itemOf(field).Type == group && !v.IsEmpty() {
+	if field.Type == fieldtype.List && itemOf(field).Type == fieldtype.Group && !v.IsEmpty() {
 		return kit.Column(6, kit.Para(label, kit.Muted), display(field, v))
 	}
 	return kit.TopRow(12, kit.Wide(150, kit.Para(label, kit.Muted)), kit.Grow(display(field, v)))
@@ -68,13 +56,13 @@ func display(field *patterns.Field, v patterns.Value) kit.Object {
 	switch {
 	case v.IsEmpty():
 		return kit.Para("–", kit.Muted)
-	case field.Type == list && itemOf(field).Type == group:
+	case field.Type == fieldtype.List && itemOf(field).Type == fieldtype.Group:
 		return kit.Each(6, v.Items(), func(item patterns.Value) kit.Object { return kit.Well(cells(field.Item, item)) })
-	case field.Type == list:
+	case field.Type == fieldtype.List:
 		return kit.Each(2, v.Items(), func(item patterns.Value) kit.Object { return display(itemOf(field), item) })
-	case field.Type == group:
+	case field.Type == fieldtype.Group:
 		return cells(field, v)
-	case field.Value != "" || field.Type == serial:
+	case field.Value != "" || field.Type == fieldtype.Serial:
 		return kit.Prose(written(field, v), kit.Strong)
 	}
 	return kit.Prose(written(field, v), kit.Body)
@@ -93,16 +81,16 @@ func cells(field *patterns.Field, v patterns.Value) kit.Object {
 // written returns a single value as one would print it.
 func written(field *patterns.Field, v patterns.Value) string {
 	switch field.Type {
-	case yesNo:
+	case fieldtype.Bool:
 		if v.Truth() {
 			return lang.L("Yes")
 		}
 		return lang.L("No")
-	case date:
+	case fieldtype.Date:
 		if day, err := time.Parse(time.DateOnly, v.String()); err == nil {
 			return day.Format(lang.L("2 January 2006"))
 		}
-	case money:
+	case fieldtype.Money:
 		return amount(v.Float())
 	}
 	return v.String()
