@@ -45,7 +45,7 @@ func (a *activity) clashAt(f lwe.File, c lwe.Clash) kit.Object {
 			kit.Para(option.Text, kit.Body), kit.Flow(4, keep))))
 	}
 	return kit.Column(4, kit.Para(c.Place, kit.Strong),
-		when(c.Was != "", kit.Excerpt(fmt.Sprintf(lang.L("Before: %s"), c.Was), kit.Small, 4)), kit.Grid(200, 8, cards...))
+		when(c.Was != "", kit.Excerpt(fmt.Sprintf(lang.L("Before: %s"), c.Was), kit.Small, 4)), kit.Grid(160, 8, cards...))
 }
 
 // wholeVersion lets the holder look at one person's copy, and take their side in all that is left.

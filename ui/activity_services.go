@@ -158,6 +158,7 @@ func (t *attendant) show(q lwe.Question, answers chan<- *string) (dialog *kit.Di
 			kit.FocusFirst(buttons[i])
 		}
 	}
+	dialog.Awaited = true
 	dialog.OnClosed = func() {
 		t.app.settle()
 		answers <- answer

@@ -29,7 +29,7 @@ func newContacts(d *desk) *contacts {
 	c.open = func(first lwe.Contact) page {
 		return newLive(first.Address, func(slot *kit.Slot) {
 			if contact, ok := c.item(first.Address); ok {
-				slot.Show([]any{contact, c.trusted}, func() kit.Object { return c.describe(contact) })
+				slot.Show([]any{contact, c.trusted, len(c.items)}, func() kit.Object { return c.describe(contact) })
 			}
 		})
 	}
@@ -106,7 +106,10 @@ func (c *contacts) describe(contact lwe.Contact) kit.Object {
 		kit.Row(14, kit.Avatar(contact.Address, 52), kit.Grow(kit.Column(4, kit.Para(contact.Address, kit.Title),
 			kit.Flow(6, kit.Chips(contactStates(contact)...)...)))),
 		kit.Each(8, contact.NewKeys, func(key lwe.NewKey) kit.Object { return c.newKey(contact.Address, key) }),
-		when(!isDomain(contact), c.keyCard(contact)), when(!contact.Me, c.trustCard(contact)))
+		when(!isDomain(contact), c.keyCard(contact)), when(!contact.Me, c.trustCard(contact)),
+		when(!slices.ContainsFunc(c.items, func(other lwe.Contact) bool { return !other.Me }), kit.Banner(look.Accent,
+			lang.L("People appear here once you have exchanged a document with them. Invite someone beforehand, and even your first mail to them is encrypted."),
+			kit.Flow(0, button(lang.L("Invite someone…"), c.invite)))))
 }
 
 func (c *contacts) keyCard(contact lwe.Contact) kit.Object {

@@ -28,6 +28,8 @@ type login struct {
 	inputs       *accountInputs
 	// abort ends the look-up, test or sign-in that is under way.
 	abort context.CancelFunc
+	// brand gives way on the later steps, so that their buttons are in view on a small screen.
+	brand kit.Object
 }
 
 func newLogin(a *App, person Person, mayCancel bool) *login {
@@ -36,8 +38,8 @@ func newLogin(a *App, person Person, mayCancel bool) *login {
 	l.abort, l.inputs = func() {}, newAccountInputs(a)
 	l.test = button(lang.L("Test connection"), l.testConnection)
 	card := kit.Pad(26, 30, kit.NewPanel(look.Surface, look.Rule, 14), l.card.Box)
-	l.object = kit.Scroll(kit.Pad(24, 24, kit.Middle(540, kit.Column(18,
-		kit.Row(0, kit.Grow(), a.brand(40), kit.Grow()), card))))
+	l.brand = kit.Row(0, kit.Grow(), a.brand(40), kit.Grow())
+	l.object = kit.Scroll(kit.Pad(16, 24, kit.Middle(540, kit.Column(18, l.brand, card))))
 	return l
 }
 
@@ -63,6 +65,7 @@ func (l *login) step(title string, first kit.Object, body ...kit.Object) {
 
 func (l *login) askAddress() {
 	address := l.inputs.address
+	l.brand.Show()
 	l.main = kit.NewButton(kit.Primary, "", lang.L("Look up my servers"), l.lookUp)
 	address.OnSubmitted = func(string) { l.main.Tapped(nil) }
 	title := lang.L("Welcome")
@@ -130,6 +133,7 @@ func (l *login) askServers(found lwe.Found) {
 func (l *login) signInStep(title string, first kit.Object, body ...kit.Object) {
 	l.main = kit.NewButton(kit.Primary, "", lang.L("Sign in"), l.signIn)
 	l.inputs.password.OnSubmitted = func(string) { l.main.Tapped(nil) }
+	l.brand.Hide()
 	back := link(look.Back, lang.L("Back"), l.askAddress)
 	l.step(title, first, append(body, l.result.Box, kit.Row(8, back, kit.Grow(), l.test, l.main),
 		kit.Note(look.Lock, look.Muted, lang.L("Your password is kept in this computer's keyring or, where there "+

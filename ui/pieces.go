@@ -98,11 +98,11 @@ func checkList(checks []lwe.Check) kit.Object {
 }
 
 func fileLine(f lwe.File, beside ...kit.Object) kit.Object {
-	detail := size(f.Size)
+	detail, badge := size(f.Size), kit.Badge(look.File, look.Neutral, 32)
 	if f.Missing {
-		detail = lang.L("Not here yet")
+		detail, badge = lang.L("Not here yet"), kit.Badge(look.Clock, look.Warn, 32)
 	}
-	return kit.Row(8, append([]kit.Object{kit.Badge(look.File, look.Neutral, 32),
+	return kit.Row(8, append([]kit.Object{badge,
 		kit.Grow(kit.Inset(0, 0, 0, 2, kit.Column(0, kit.Para(f.Name, kit.Body), kit.Line(detail, kit.Small)))),
 	}, beside...)...)
 }

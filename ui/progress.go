@@ -19,8 +19,8 @@ type workload struct {
 	bar     *kit.Progress
 	cards   *kit.Slot
 	running []*progress
-	// dialog is the one that shows a bar.
-	dialog *kit.Dialog
+	// shown is the bar in view: its own, a dialog's, or nil.
+	shown *kit.Progress
 }
 
 // progress is one piece of work. Its methods are for any goroutine.
@@ -28,9 +28,10 @@ type progress struct {
 	load  *workload
 	text  string
 	timer *time.Timer
-	// card and bar are there once it has taken long, if it has a name.
-	card kit.Object
-	bar  *kit.Progress
+	// card, bar and shown, the latest done, are for the main goroutine, once it has taken long.
+	shown float64
+	card  kit.Object
+	bar   *kit.Progress
 
 	mu sync.Mutex
 	// done is from 0 to 1, or negative. posted says that the main goroutine has yet to show a change.
@@ -70,53 +71,46 @@ func (p *progress) change(f func()) {
 
 func (p *progress) show() {
 	p.mu.Lock()
-	done, ended := p.done, p.ended
-	p.posted = false
+	ended := p.ended
+	p.shown, p.posted = p.done, false
 	p.mu.Unlock()
 	w := p.load
-	if p.text != "" && p.card == nil {
+	if p.bar == nil {
 		p.bar = kit.NewProgress()
 		p.card = kit.Pad(11, 16, kit.NewPanel(look.Surface, look.Outline, 10),
 			kit.Column(8, kit.Excerpt(p.text, kit.Body, 2), p.bar))
 	}
 	switch {
 	case ended:
+		p.bar.Hide()
 		w.running = slices.DeleteFunc(w.running, func(other *progress) bool { return other == p })
 	case !slices.Contains(w.running, p):
 		w.running = append(w.running, p)
 	}
-	switch {
-	case p.bar == nil:
-	case ended:
-		p.bar.Hide()
-	default:
-		p.bar.Set(done)
-	}
-	named := filter(w.running, func(p *progress) bool { return p.card != nil })
-	w.cards.Set(kit.Each(8, named, func(p *progress) kit.Object { return p.card }))
+	w.cards.Set(kit.Each(8, w.running, func(p *progress) kit.Object { return when(p.text != "", p.card) }))
 }
 
-// settle puts the bar where it can be seen.
+// settle puts the bar where it can be seen, and keeps every bar still while the work waits for the person.
 func (w *workload) settle() {
-	dialog := kit.TopDialog(w.app.canvas())
-	if w.dialog != nil && (w.dialog != dialog || len(w.running) == 0) {
-		w.dialog.Progress.Hide()
-		w.dialog = nil
-	}
-	if w.bar.Visible() && (dialog != nil || len(w.running) == 0) {
-		w.bar.Hide()
-	}
-	if len(w.running) == 0 {
-		return
-	}
 	bar, done := w.bar, -1.0
-	if w.dialog = dialog; dialog != nil {
+	dialog := kit.TopDialog(w.app.canvas())
+	if dialog != nil {
 		bar = dialog.Progress
 	}
-	for _, p := range w.running {
-		p.mu.Lock()
-		done = max(done, p.done)
-		p.mu.Unlock()
+	if len(w.running) == 0 || dialog != nil && dialog.Awaited {
+		bar = nil
 	}
-	bar.Set(done)
+	if w.shown != nil && w.shown != bar {
+		w.shown.Hide()
+	}
+	for _, p := range w.running {
+		if done = max(done, p.shown); bar != nil && p.text != "" {
+			p.bar.Set(p.shown)
+		} else {
+			p.bar.Hide()
+		}
+	}
+	if w.shown = bar; bar != nil {
+		bar.Set(done)
+	}
 }

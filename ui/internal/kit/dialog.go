@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/lang"
@@ -17,11 +19,13 @@ type Dialog struct {
 	OnClosed func()
 	// Progress shows work that goes on while the dialog is in front.
 	Progress *Progress
-	canvas   fyne.Canvas
-	width    *frame
-	root     *fyne.Container
-	main     *Button
-	problem  *Slot
+	// Awaited says that the work waits for this dialog's answer, and so makes no progress.
+	Awaited bool
+	canvas  fyne.Canvas
+	width   *frame
+	root    *fyne.Container
+	main    *Button
+	problem *Slot
 }
 
 // ShowDialog opens a dialog. With a main button it also has Cancel, and without one, Close.
@@ -31,7 +35,11 @@ func ShowDialog(c fyne.Canvas, title string, main *Button, body ...Object) *Dial
 	first := NewButton(Plain, "", lang.L("Close"), d.Close)
 	buttons := EndFlow(8, first)
 	if main != nil {
-		first = NewButton(Plain, "", lang.L("Cancel"), d.Close)
+		dismiss := lang.L("Cancel")
+		if strings.HasPrefix(main.name, dismiss) { // as in "Cancel the thread"
+			dismiss = lang.L("Go back")
+		}
+		first = NewButton(Plain, "", dismiss, d.Close)
 		if buttons = EndFlow(8, first, main); main.kind != Danger {
 			first = main
 		}
