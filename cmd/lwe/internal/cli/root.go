@@ -47,7 +47,7 @@ will do, in either case.`,
 	group("Overview", a.threads(), a.search(), a.times(), a.deadlines())
 	group("When things change", a.delegate(), a.sendBack(), a.recall(), a.reportFailure(), a.conflicts(), a.cover(), a.handOver())
 	group("The owner's controls", a.nudge(), a.nudgeAll(), a.reassign(), a.pause(), a.resume(), a.cancel(), a.reopen(), a.replace(), a.amend())
-	group("Mail", a.sync(), a.agent(), a.web(), a.notices(), a.resend(), a.openFile())
+	group("Mail", a.sync(), a.agent(), a.autostart(), a.web(), a.notices(), a.resend(), a.openFile())
 	group("Guests", a.replies(), a.settle(), a.evidence(), a.intake())
 	group("Paths", a.templates(), a.practice(), a.check(), a.schema(), a.graph(), a.importModel(), a.library(), a.negotiate())
 	group("People and keys", a.staff(), a.trust(), a.contacts(), a.key())
