@@ -51,5 +51,9 @@ func readModel(name string) (string, error) {
 
 // ExportBPMN returns the path as BPMN 2.0 XML with a drawing. The notes list what was approximated or left out.
 func (p *Path) ExportBPMN() (xml []byte, notes []bpmn.Note, err error) {
-	return bpmn.Export(p.source.path)
+	xml, notes, err = bpmn.Export(p.source.path)
+	for _, name := range p.Files {
+		notes = append(notes, bpmn.Note{Element: fmt.Sprintf("starting file %q", name), LeftOut: true, Text: "a model holds no files"})
+	}
+	return xml, notes, err
 }

@@ -164,7 +164,7 @@ func (b *builder) helper(s *scope, origin *element) *step {
 	made.leadsTo(ending(""))
 	b.steps, b.byName[made.Name] = append(b.steps, made), made
 	if len(b.steps) > maxSteps {
-		b.refuse(origin, "makes the path too large, with every call written out; divide the model")
+		b.refuse(origin, "makes the path too large; divide the model")
 	}
 	return made
 }

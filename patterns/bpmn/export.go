@@ -64,7 +64,7 @@ func Export(path *patterns.Path) (xml []byte, notes []Note, err error) {
 		}
 	}
 	x.notes = append(x.notes, Note{Element: "path " + model.Quote(x.path.Name), Text: "its fields, views and who fills its " +
-		"roles are kept only in LWE's extension, which other tools do not show; its starting files are not exported"})
+		"roles are kept only in LWE's extension, which other tools do not show"})
 	xml, err = x.document()
 	return xml, x.notes, err
 }

@@ -339,21 +339,22 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		calls = append(calls, process(fmt.Sprint("p", i), call))
 	}
 	for want, model := range map[string]string{
-		"it is not XML":                      "name: A path",
-		"XML syntax error on line 3":         "<?xml version='1.1'?>\n<definitions>\n<process></definitions>",
-		"invalid character entity &a;":       `<!DOCTYPE d [<!ENTITY a "b">]><definitions name="&a;"/>`,
-		"its root is <Package>":              `<Package xmlns="http://www.wfmc.org/2009/XPDL2.2"/>`,
-		"more than 100 inside one another":   strings.Repeat("<a>", 200),
-		`choreography "Dance" has no`:        definitions(`<choreography name="Dance"/>`),
-		`task "b" ("a") has the same id`:     modelOf(`<task id="a"/><task id="a" name="b"/>`),
-		`boundary event "e" is attached to`:  modelOf("a", event("boundaryEvent", "e", "", "")),
-		`it leads to "gone"`:                 modelOf(`<task id="a"/><sequenceFlow sourceRef="a" targetRef="gone"/>`),
-		`out of its pool or subprocess`:      modelOf(sub("s", "a"), "a > b"),
-		`throw event "e" is a link that no`:  modelOf(event("intermediateThrowEvent", "e", "", "<linkEventDefinition/>"), "a > e"),
-		`process "p" has no task`:            modelOf("start > end1"),
-		`task "b" would become a path with`:  modelOf("start > a > b > c > b"),
-		`task "t2000" is beyond the 2000`:    modelOf(many...),
-		"too large, with every call written": definitions(slices.Concat(calls, []string{process("p30", "x")})...),
+		"it is not XML":                     "name: A path",
+		"XML syntax error on line 3":        "<?xml version='1.1'?>\n<definitions>\n<process></definitions>",
+		"invalid character entity &a;":      `<!DOCTYPE d [<!ENTITY a "b">]><definitions name="&a;"/>`,
+		"its root is <Package>":             `<Package xmlns="http://www.wfmc.org/2009/XPDL2.2"/>`,
+		"more than 100 inside one another":  strings.Repeat("<a>", 200),
+		`choreography "Dance" has no`:       definitions(`<choreography name="Dance"/>`),
+		`task "b" ("a") has the same id`:    modelOf(`<task id="a"/><task id="a" name="b"/>`),
+		`boundary event "e" is attached to`: modelOf("a", event("boundaryEvent", "e", "", "")),
+		`it leads to "gone"`:                modelOf(`<task id="a"/><sequenceFlow sourceRef="a" targetRef="gone"/>`),
+		`out of its pool or subprocess`:     modelOf(sub("s", "a"), "a > b"),
+		`throw event "e" is a link that no`: modelOf(event("intermediateThrowEvent", "e", "", "<linkEventDefinition/>"), "a > e"),
+		`process "p" has no task`:           modelOf("start > end1"),
+		`task "b" would become a path with`: modelOf("start > a > b > c > b"),
+		`task "t999" takes the path beyond`: modelOf(many[:1000]...),
+		`task "t2000" is beyond the 2000`:   modelOf(many...),
+		"makes the path too large":          definitions(slices.Concat(calls, []string{process("p30", "x")})...),
 	} {
 		if _, _, err := Import(model, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, and got %v", want, err)

@@ -17,18 +17,6 @@ func (b *builder) routing() check.Routing {
 	return check.NewRouting(p)
 }
 
-func (b *builder) countMergers() {
-	joins := 0
-	for _, s := range b.steps {
-		if s.Join == 0 {
-			continue
-		}
-		if joins++; joins > maxJoins {
-			b.refuse(s.origin, "makes too many places at which branches meet; divide the model")
-		}
-	}
-}
-
 // widenRounds lets the end of a subprocess wait for all of it. A merger waits only for what follows from one step of
 // its source, so where that has several at once, a way must lead past it from the subprocess's start.
 func (b *builder) widenRounds() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/lwe/patterns/internal/check"
 	"example.org/lwe/patterns/internal/model"
 )
 
@@ -19,7 +20,7 @@ func (b *builder) simplify() {
 	b.prune()
 	b.dropUnheard()
 	b.assignEditors()
-	if b.countMergers(); b.err != nil {
+	if b.limit(maxSteps, maxJoins); b.err != nil {
 		return
 	}
 	b.widenRounds()
@@ -43,7 +44,22 @@ func (b *builder) simplify() {
 		b.steps[0] = first
 	}
 	b.prune()
-	b.settleCancels(true)
+	if b.limit(check.MaxActivities, check.MaxMergers); b.err == nil {
+		b.settleCancels(true)
+	}
+}
+
+// limit refuses the step that is one too many.
+func (b *builder) limit(steps, mergers int) {
+	for i, s := range b.steps {
+		if s.Join != 0 {
+			mergers--
+		}
+		if i == steps || mergers < 0 {
+			b.refuse(s.origin, "takes the path beyond %d activities, or %d places at which branches meet; divide the model",
+				check.MaxActivities, check.MaxMergers)
+		}
+	}
 }
 
 // prune keeps the steps to which some route leads, in the order of the flow.

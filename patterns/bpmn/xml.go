@@ -36,6 +36,7 @@ type element struct {
 
 // readXML returns the root element. No entity that the file declares is expanded, and nothing is fetched.
 func readXML(text string) (*element, error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) // or else lines would be miscounted
 	// Some tools declare XML 1.1, which package xml refuses; the rest of the declaration is of no use here either.
 	trimmed := strings.TrimLeft(text, "\ufeff \t\r\n")
 	if declaration, rest, found := strings.Cut(trimmed, "?>"); found && strings.HasPrefix(declaration, "<?xml") {

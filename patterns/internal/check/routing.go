@@ -2,6 +2,12 @@ package check
 
 import "example.org/lwe/patterns/internal/model"
 
+// The limits that code which writes a path has to keep to.
+const (
+	MaxActivities = maxActivities
+	MaxMergers    = maxMergers
+)
+
 // Routing answers what the checker knows of routes, for code that writes a path and wants to avoid its findings.
 type Routing struct {
 	*model.Graph
