@@ -78,6 +78,7 @@ func (s *studio) askToDiscard() {
 	dialog = d.app.dialog(lang.L("Discard the unsaved changes?"), kit.NewButton(kit.Danger, "", lang.L("Discard"), func() {
 		dialog.Close()
 		s.finish(true)
+		d.show(pathsPage)
 		d.design(s.design.Folder)
 	}), kit.Para(lang.L("The path opens again as it is in its folder."), kit.Body))
 }

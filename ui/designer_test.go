@@ -33,20 +33,6 @@ func (s *screen) moves(first string, index int) {
 	}
 }
 
-func (s *screen) ticks(label string) {
-	s.t.Helper()
-	for _, o := range s.objects() {
-		if box, is := o.(interface {
-			fyne.Focusable
-			String() string
-		}); is && box.String() == label {
-			box.TypedRune(' ')
-			return
-		}
-	}
-	s.t.Fatalf("no box %q in\n%s", label, s.text())
-}
-
 func (s *screen) designs(folder string) {
 	s.presses("Paths")
 	s.dropped([]string{folder})
@@ -68,7 +54,7 @@ func TestAnOfficeManagerDesignsPractisesAndRunsAPath(t *testing.T) {
 	s.moves("Task", 2)
 	s.types("Who does it", "Legal, Finance")
 	s.sees("New roles: Legal · Finance")
-	s.ticks("Only if a condition holds")
+	s.presses("Only if a condition holds")
 	s.picks("Only if a condition holds", "A new field…")
 	s.keys("Amount")
 	s.picks("Type", "Money")
@@ -124,7 +110,7 @@ func TestFindingsShowInPlaceAndTheFileKeepsItsComments(t *testing.T) {
 	s.presses("Practise")
 	s.sees("Mend these mistakes first")
 	s.presses("Nothing leads to “Sign”. Choose it under “What happens next” in another activity, or delete it.")
-	s.sees("When parallel ways meet here")
+	s.sees("Nothing leads to “Sign”")
 	if n := strings.Count(s.text(), "Nothing leads to"); n != 2 {
 		t.Errorf("the finding shows %d times, and not in the form and in the list", n)
 	}
@@ -133,7 +119,7 @@ func TestFindingsShowInPlaceAndTheFileKeepsItsComments(t *testing.T) {
 
 	s.picks("Deadline", "Some time after the task arrives")
 	s.presses("Add a rule")
-	s.ticks("Only if a condition holds")
+	s.presses("Only if a condition holds")
 	s.sees("This is not finished")
 	s.types("Only if a condition holds", "1,000")
 	s.sees("1000")

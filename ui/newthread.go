@@ -73,7 +73,7 @@ func newNewThread(d *desk) *newThread {
 
 func (n *newThread) refresh() { n.reload() }
 
-// offers returns the library's paths, and then the gallery of templates.
+// offers returns the library's paths, the person's designs, and then the gallery of templates.
 func (d *desk) offers() ([]offer, error) {
 	library, err := d.engine.Library()
 	var offers []offer
@@ -83,6 +83,7 @@ func (d *desk) offers() ([]offer, error) {
 				source: kit.Status{Text: lang.L("In your library"), Tone: look.Good}})
 		}
 	}
+	offers = append(offers, d.paths.designOffers()...)
 	builtIn := kit.Status{Text: fmt.Sprintf(lang.L("%d built in"), len(templates())), Tone: look.Neutral}
 	return append(offers, offer{key: galleryKey, name: lang.L("Templates"), source: builtIn}), err
 }

@@ -29,6 +29,8 @@ type shelved struct {
 type paths struct {
 	browser[shelved]
 	reload func()
+	// checked holds what designOffers has found.
+	checked map[string]offer
 }
 
 func newPaths(d *desk) *paths {

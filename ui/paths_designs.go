@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/examples"
 	"example.org/lwe/internal/design"
+	"example.org/lwe/lwe"
 	"example.org/lwe/ui/internal/drawing"
 	"example.org/lwe/ui/internal/kit"
 	"example.org/lwe/ui/internal/look"
@@ -75,8 +77,35 @@ func (p *paths) openFolder(folder string) {
 
 // startFrom goes to where a thread is started from the path in a folder.
 func (d *desk) startFrom(folder string) {
-	d.newThread.openFolder(folder)
-	d.show(newThreadPage)
+	inOrder(d.ctx, d.app, func() ([]offer, error) { return d.paths.designOffers(), nil }, func(offers []offer, _ error) {
+		if i := slices.IndexFunc(offers, func(o offer) bool { return strings.HasPrefix(o.key, folder+"\x00") }); i >= 0 {
+			d.newThread.seek(offers[i].key)
+		} else {
+			d.newThread.openFolder(folder) // which says what is wrong
+		}
+		d.show(newThreadPage)
+	})
+}
+
+// designOffers returns the designs that can run, as they were last saved. It is for work given to inOrder, and
+// checks a design again only when it has changed.
+func (p *paths) designOffers() []offer {
+	var offers []offer
+	checked := map[string]offer{}
+	for _, e := range p.desk.shelf().List() {
+		key := e.Folder + "\x00" + e.Changed.String()
+		o, known := p.checked[key]
+		if !known {
+			o = offer{key: key, source: designStates(e)[0]}
+			o.path, o.findings, _ = lwe.OpenPath(e.Folder) // its own page says what is wrong
+		}
+		if checked[key] = o; o.path != nil {
+			o.name = o.path.Name
+			offers = append(offers, o)
+		}
+	}
+	p.checked = checked
+	return offers
 }
 
 // designPage checks a design again whenever it has changed.
@@ -123,7 +152,7 @@ func (p *paths) describeDesign(e design.Entry, opened *design.Design, v verdict,
 		return &fyne.MenuItem{Label: label, Action: action, Disabled: !enabled}
 	}
 	var more *kit.Button
-	more = kit.NewButton(kit.Plain, look.Down, lang.L("More"), func() {
+	more = link(look.Down, lang.L("More"), func() {
 		kit.Menu(more, slices.Concat([]*fyne.MenuItem{
 			item(lang.L("Export as BPMN…"), v.path != nil, func() { d.exportBPMN(v.path) }),
 			item(lang.L("Make a copy"), true, func() {
@@ -140,10 +169,11 @@ func (p *paths) describeDesign(e design.Entry, opened *design.Design, v verdict,
 	publish.SetEnabled(ready)
 	practise.SetEnabled(v.path != nil)
 	return kit.Column(14,
-		heading(lang.L("Your design"), e.Name, kit.Prose(opened.Path().Text(design.Place{"description"}), kit.Body)),
+		kit.TopRow(8, kit.Grow(heading(lang.L("Your design"), e.Name)), more),
+		kit.Prose(opened.Path().Text(design.Place{"description"}), kit.Body),
 		kit.Banner(look.Warn, warning),
 		kit.Flow(8, start, kit.NewButton(kit.Plain, look.Pencil, lang.L("Edit"), func() { d.design(e.Folder) }),
-			practise, publish, more),
+			practise, publish),
 		diagram, when(e.Elsewhere, fact(lang.L("Folder"), e.Folder)))
 }
 

@@ -40,7 +40,13 @@ type candidate struct {
 }
 
 func (v *threadView) amend() {
-	inOrder(v.ctx, v.desk.app, v.desk.engine.Library, func(library []*lwe.Path, err error) {
+	inOrder(v.ctx, v.desk.app, func() ([]*lwe.Path, error) {
+		library, err := v.desk.engine.Library()
+		for _, design := range v.desk.paths.designOffers() {
+			library = append(library, design.path)
+		}
+		return library, err
+	}, func(library []*lwe.Path, err error) {
 		if err != nil {
 			v.desk.app.fail(err)
 			return
@@ -53,9 +59,13 @@ func newAmender(v *threadView, library []*lwe.Path) *amender {
 	m := &amender{view: v, library: library, details: kit.NewSlot(), roles: form.NewRoles(nil, nil, nil, nil)}
 	var labels []string
 	for _, path := range library {
-		labels = append(labels, joined(path.Name, path.Publisher, moment(path.Published)))
+		if path.Publisher == "" {
+			labels = append(labels, joined(path.Name, lang.L("Your design"), path.ID))
+		} else {
+			labels = append(labels, joined(path.Name, path.Publisher, moment(path.Published)))
+		}
 	}
-	m.shelf = kit.NewChooser(lang.L("From your library"), labels, func(label string) {
+	m.shelf = kit.NewChooser(lang.L("One of your paths"), labels, func(label string) {
 		if i := slices.Index(labels, label); i >= 0 {
 			m.folder, m.swaps = "", nil
 			m.read(func() (candidate, error) { return candidate{path: library[i]}, nil })

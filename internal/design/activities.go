@@ -251,7 +251,7 @@ func (p *Path) RemoveActivity(name string) error {
 	if wasFirst && p.Has(next) {
 		p.SetFirst(next[1])
 	}
-	if p.Has(next.To("join")) && !p.mergesAnything(next[1]) {
+	if p.Has(next.To("join")) && !p.MayMerge(next[1]) {
 		p.SetJoin(next, "")
 	}
 	return nil
@@ -270,8 +270,8 @@ func dropEmptied(routes []*node) {
 	}
 }
 
-// mergesAnything reports whether more than one task can send the document to an activity.
-func (p *Path) mergesAnything(merger string) bool {
+// MayMerge reports whether more than one task may send the document to an activity.
+func (p *Path) MayMerge(merger string) bool {
 	senders := 0
 	for _, a := range p.root.Get(Activities).Entries() {
 		var r references

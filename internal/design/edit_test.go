@@ -81,7 +81,7 @@ func TestAPathIsMadeFromNothing(t *testing.T) {
 	edit(t, d, func(p *Path) { must(p.AddField(Place{Fields}, "Value (EUR)", Money)) })
 	edit(t, d, func(p *Path) {
 		must(p.Add(Addition{Route: activity("request", "next"), Shape: Review, Title: "Review",
-			Roles: []string{"Legal", " HR office"}, If: "value_EUR > 5000", Merger: "Collect"}))
+			Roles: []string{"Legal", " HR office"}, If: "value_eur > 5000", Merger: "Collect"}))
 	})
 	sound(t, d)
 	reads(t, d, `name: Contract approval
@@ -92,22 +92,22 @@ roles:
   HR_office: {}
 
 fields:
-  value_EUR: {type: money, label: Value (EUR)}
+  value_eur: {type: money, label: Value (EUR)}
 
 activities:
   request:
     by: requester
     next:
       first:
-        - {if: value_EUR > 5000, to: {all: [review_Legal, review_HR_office]}}
+        - {if: value_eur > 5000, to: {all: [review_legal, review_hr_office]}}
         - {to: end}
-  review_Legal:
+  review_legal:
     by: legal
     title: Review (Legal)
     outcomes:
       approve: collect
       reject: {stop: rejected}
-  review_HR_office:
+  review_hr_office:
     by: HR_office
     title: Review (HR office)
     outcomes:

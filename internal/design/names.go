@@ -70,6 +70,9 @@ func (p *Path) add(in Place, label, caption string, value *node) (Place, error) 
 	if stem == "" {
 		return nil, ErrNoName
 	}
+	if caption != "" {
+		stem = strings.ToLower(stem)
+	}
 	if caption == "" && p.taken(in, stem) {
 		return nil, errTaken(label)
 	}
@@ -78,7 +81,8 @@ func (p *Path) add(in Place, label, caption string, value *node) (Place, error) 
 		name = stem + "_" + strconv.Itoa(n)
 	}
 	p.mapAt(in).Set(name, value)
-	if label = strings.Join(strings.Fields(label), " "); caption != "" && !strings.EqualFold(Spoken(name), label) {
+	if label = strings.Join(strings.Fields(label), " "); caption != "" && label != Spoken(name) &&
+		label != strings.ToLower(Spoken(name)) {
 		p.SetText(in.To(name, caption), label)
 	}
 	return in.To(name), nil

@@ -50,9 +50,9 @@ func (p *Path) Access(activity, part string) Access {
 	a := Place{Activities, activity}
 	hidden := covers(p.Words(a.To("hide")), part)
 	switch {
-	case p.editable(part) && covers(p.Words(a.To("edit")), part):
+	case p.Editable(part) && covers(p.Words(a.To("edit")), part):
 		return Edits
-	case p.editable(part) && activity == p.First() && !p.Has(a.To("edit")) && !hidden && !p.listedForEdit(part):
+	case p.Editable(part) && activity == p.First() && !p.Has(a.To("edit")) && !hidden && !p.listedForEdit(part):
 		return Edits
 	case p.Text(a.To("each")) == part, !hidden && (!p.Has(a.To("read")) || covers(p.Words(a.To("read")), part)):
 		return Reads
@@ -60,7 +60,8 @@ func (p *Path) Access(activity, part string) Access {
 	return Hidden
 }
 
-func (p *Path) editable(part string) bool {
+// Editable reports whether a part is neither the comments nor worked out.
+func (p *Path) Editable(part string) bool {
 	field := Place{}
 	for name := range strings.SplitSeq(part, ".") {
 		field = field.To(Fields, name)

@@ -31,7 +31,8 @@ func (f *Forms) activities() kit.Object {
 		kit.Card(
 			f.text(lang.L("Title"), a.To("title"), kit.NewEntry(design.Spoken(f.activity))),
 			f.role(lang.L("Who does it"), a.To("by")),
-			f.each(a), shown(f.activity != p.First(), func() kit.Object { return f.merger(a) }),
+			shown(f.fansOut(a), func() kit.Object { return f.each(a) }),
+			shown(f.gathers(a), func() kit.Object { return f.merger(a) }),
 			f.text(lang.L("Instructions"), a.To("instructions"), paragraphs(lang.L("What the holder should do"), 2)),
 			shown(p.Has(a.To("subflow")), func() kit.Object {
 				return hint(fmt.Sprintf(lang.L("This activity runs the path in the folder %s."), p.Text(a.To("subflow"))))
@@ -45,7 +46,16 @@ func (f *Forms) activities() kit.Object {
 		})))
 }
 
-// each shows only where there can be several tasks.
+// fansOut and gathers report whether it is likely that an activity has several tasks, or that ways meet in it. If not,
+// the questions about that wait under "More settings".
+func (f *Forms) fansOut(a place) bool {
+	return f.path().Has(a.To("each")) || f.path().Several(place{design.Roles, f.path().Text(a.To("by"))})
+}
+
+func (f *Forms) gathers(a place) bool {
+	return f.path().Has(a.To("join")) || a.Name() != f.path().First() && f.path().MayMerge(a.Name())
+}
+
 func (f *Forms) each(a place) kit.Object {
 	p := f.path()
 	options := []option{{"", lang.L("One task")}}
@@ -54,9 +64,6 @@ func (f *Forms) each(a place) kit.Object {
 	}
 	for _, list := range f.fieldOptions([]design.Type{design.List}) {
 		options = append(options, option{list.key, fmt.Sprintf(lang.L("A task for each item of %s"), list.label)})
-	}
-	if a.Name() == p.First() && !p.Has(a.To("each")) {
-		return nil
 	}
 	options = append(options, option{"files/*", lang.L("A task for each file")})
 	return f.choice(lang.L("How many tasks"), a.To("each"), options...)
@@ -98,10 +105,14 @@ func (f *Forms) view(a place) kit.Object {
 	}
 	parts = append(parts, option{design.Comments, lang.L("Comments")})
 	rows := kit.Each(4, parts, func(part option) kit.Object {
+		options := []string{lang.L("Hidden"), lang.L("Sees"), lang.L("Edits")}
+		if !p.Editable(part.key) {
+			options = options[:design.Edits]
+		}
 		access := kit.NewSwitch(int(p.Access(a.Name(), part.key)), func(i int) {
 			f.setAccess(a, part.key, design.Access(i))
-		}, lang.L("Hidden"), lang.L("Sees"), lang.L("Edits"))
-		return kit.Row(8, kit.Para(part.label, kit.Body), access)
+		}, options...)
+		return kit.Row(8, kit.Para(part.label, kit.Body), kit.Wide(200, kit.Flow(0, access)))
 	})
 	return kit.Section(lang.L("What they see and edit"), link(look.Plus, lang.L("Some files…"), func() {
 		f.askName(lang.L("Let them edit some files"), lang.L("Add"), "",
@@ -138,6 +149,8 @@ func (f *Forms) further(a place) kit.Object {
 		}
 	}
 	return kit.Section(lang.L("More settings"), toggle(look.Up, lang.L("Hide")),
+		shown(!f.fansOut(a), func() kit.Object { return f.each(a) }),
+		shown(!f.gathers(a) && a.Name() != p.First(), func() kit.Object { return f.merger(a) }),
 		f.ticks(lang.L("The holder names who is"), a.To("names"), later),
 		f.flag(lang.L("The holder may ask others first"), a.To("ask")),
 		f.flag(lang.L("Its files open only after a face check"), a.To("protect")),

@@ -167,13 +167,13 @@ func (e *expression) term(i int) kit.Object {
 	if len(e.at) == 0 || e.at[0] != design.Fields {
 		options = append(options, option{newEntry, lang.L("A new field…")})
 	}
-	left := chooser(t.Left.Source, options, func(key string) {
+	left := prompting(lang.L("Choose a field…"), t.Left.Source, options, func(key string) {
 		if key != newEntry {
 			choose(key)
 			return
 		}
 		e.show()
-		e.addField(place{design.Fields}, func(field place) {
+		e.addField(place{design.Fields}, true, func(field place) {
 			choose(design.Part(field))
 			e.Renew()
 		})

@@ -39,24 +39,29 @@ func (f *Forms) fields() kit.Object {
 	top := place{design.Fields}
 	return kit.Column(8,
 		listHead(lang.L("Fields make up the form that travels with the document."), lang.L("Add a field…"), func() {
-			f.addField(top, nil)
+			f.addField(top, false, nil)
 		}), f.problems(top), f.fieldList(top),
 		shown(f.path().Names(top) == nil, func() kit.Object {
 			return kit.Well(hint(lang.L("There are none yet. Add what the first person fills in, such as an amount or a date.")))
 		}))
 }
 
-func (f *Forms) addField(in place, done func(field place)) {
+// addField asks for a new field. One that a condition is to test starts as required, or leaving it empty would be a
+// way round the condition.
+func (f *Forms) addField(in place, required bool, done func(field place)) {
 	name, t := kit.NewEntry(lang.L("Such as: Amount")), design.Text
 	f.ask(lang.L("Add a field"), kit.Primary, lang.L("Add"), func(p *design.Path) (err error) {
-		f.open, err = p.AddField(in, name.Text, t)
+		if f.open, err = p.AddField(in, name.Text, t); err == nil && t != design.Group && t != design.Serial {
+			p.SetFlag(f.open.To("required"), required)
+		}
 		return err
 	}, func() {
 		if done != nil {
 			done(f.open)
 		}
 	}, kit.Field(lang.L("Label"), name),
-		kit.Field(lang.L("Type"), chooser(string(t), typeOptions(in), func(key string) { t = design.Type(key) })))
+		kit.Field(lang.L("Type"), chooser(string(t), typeOptions(in), func(key string) { t = design.Type(key) })),
+		tick(lang.L("Must be filled in"), required, func(set bool) { required = set }))
 }
 
 func (f *Forms) fieldList(in place) kit.Object {
@@ -70,7 +75,7 @@ func (f *Forms) fieldList(in place) kit.Object {
 		}
 		return kit.Column(6, row, kit.Inset(0, 0, 0, 12, indented(f.fieldList(members),
 			kit.Flow(0, link(look.Plus, fmt.Sprintf(lang.L("Add a field to %s…"), f.path().Label(at)), func() {
-				f.addField(members, nil)
+				f.addField(members, false, nil)
 			})))))
 	})
 }

@@ -52,12 +52,20 @@ func rewordings() []rewording {
 		{`"" is not a`, lang.L("Something here is not chosen yet. Choose it.")},
 		{"is not a mail address", lang.L("%[1]s is not a mail address. Type it in full, like dana@example.org.")},
 		{"no activity gives the serial number", lang.L("No activity gives the serial number %[1]s. Let one edit it, under “What they see and edit”.")},
+		{"is required, but no activity may edit it", lang.L("%[1]s must be filled in, but nobody may edit it. Let an activity do so, under “What they see and edit”.")},
+		{"has one entry for each task of an", lang.L("%[1]s is filled in once for each of several tasks, so %[3]s cannot edit it too. Use another field.")},
+		{"can never be open beside", lang.L("%[1]s is never open at the same time as %[2]s, so there is nothing to cancel. Untick it, or lead to both with “Several ways at once”.")},
+		{"would claim it", lang.L("%[1]s is automatic, so none of %[2]s would take it. Give it to one person, or make a task for each.")},
+		{"a guest gets their view in an ordinary letter", lang.L("The path is confidential, but %[1]s would get plain mail. Allow that in the role's form, or let them use LWE.")},
+		{"a format is one line", lang.L("A format needs one {n}, and may have {year}, like INV-{year}-{n:5}.")},
+		{"needs a column and a value", lang.L("Type what the column of the staff list must have.")},
 		{"is automatic, but nothing picks", lang.L("%[1]s is automatic, so nobody picks an outcome. Remove its outcomes, or let a person do it.")},
 	}
 }
 
 var (
 	quotedName = regexp.MustCompile(`"(?:\\.|[^"\\])*"`)
+	guardWord  = regexp.MustCompile(`\bguard\b`)
 	// yamlish matches a remedy that shows how something is written in the file.
 	yamlish = regexp.MustCompile(`[{\[]|\w: `)
 )
@@ -88,7 +96,7 @@ func Plain(p *design.Path, f design.Finding) Problem {
 			return problem
 		}
 	}
-	message = strings.NewReplacer("guard", lang.L("condition")).Replace(message)
+	message = guardWord.ReplaceAllLiteralString(message, "condition")
 	cause, remedy, _ := strings.Cut(message, "; ")
 	if problem.Text = sentence(cause); remedy != "" && !yamlish.MatchString(remedy) {
 		problem.Text += " " + sentence(remedy)
@@ -140,7 +148,9 @@ func labelOf(p *design.Path, name string) string {
 		"hide": lang.L("What they see and edit"), "due": lang.L("Deadline"), "names": lang.L("The holder names who is"),
 		"join": lang.L("When parallel ways meet here"), "each": lang.L("How many tasks"), "owner": lang.L("Owner"),
 		"not": lang.L("Must not be the same person as"), "every": lang.L("Repeat every (optional)"),
-		"many": lang.L("Several people"), "not_before": lang.L("May start"),
+		"many": lang.L("Several people"), "not_before": lang.L("May start"), "auto": lang.L("Automatic"),
+		"protect": lang.L("Its files open only after a face check"), "guest": lang.L("May answer by plain mail, without LWE"),
+		"of": lang.L("For whoever is"), "all": lang.L("Several ways at once"), "count": lang.L("How many people"),
 	}[name]; is {
 		return label
 	}

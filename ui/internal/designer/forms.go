@@ -93,8 +93,14 @@ func (f *Forms) refill(slot *kit.Slot, o kit.Object) {
 	at := slices.Index(stops(slot.Box), f.host.Canvas.Focused())
 	slot.Set(o)
 	if now := stops(slot.Box); at >= 0 && len(now) > 0 && f.host.Canvas.Focused() == nil {
+		// The change may have come from the pointer, far from the stop, so the form does not scroll there.
+		offset, stop := f.scroll.Offset, now[min(at, len(now)-1)]
 		kit.Settle(f.host.Canvas)
-		f.host.Canvas.Focus(now[min(at, len(now)-1)])
+		f.host.Canvas.Focus(stop)
+		if box, is := stop.(*kit.Entry); is {
+			box.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd})
+		}
+		f.scroll.ScrollToOffset(offset)
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/lang"
-	"fyne.io/fyne/v2/widget"
 
 	"example.org/lwe/internal/design"
 	"example.org/lwe/ui/internal/kit"
@@ -103,10 +102,15 @@ type option struct{ key, label string }
 
 // chooser is a drop-down list. A chosen key that is none of the options shows as it is.
 func chooser(chosen string, options []option, changed func(key string)) kit.Object {
+	return prompting(lang.L("Choose…"), chosen, options, changed)
+}
+
+// prompting is a [chooser] with its own words for while nothing is chosen.
+func prompting(prompt, chosen string, options []option, changed func(key string)) kit.Object {
 	if chosen != "" && !slices.ContainsFunc(options, func(o option) bool { return o.key == chosen }) {
 		options = append(slices.Clip(options), option{chosen, chosen})
 	}
-	c := kit.NewChooser(lang.L("Choose…"), nil, nil)
+	c := kit.NewChooser(prompt, nil, nil)
 	for _, o := range options {
 		label := o.label
 		for n := 2; slices.Contains(c.Options, label); n++ {
@@ -173,25 +177,15 @@ func (f *Forms) role(label string, at place) kit.Object {
 	}), f.problems(at))
 }
 
-// tickBox is a check box that scrolls into view with the focus.
-type tickBox struct{ widget.Check }
-
+// tick is a check box.
 func tick(label string, set bool, changed func(bool)) kit.Object {
-	t := &tickBox{}
-	t.Text, t.Checked, t.OnChanged = label, set, changed
-	t.ExtendBaseWidget(t)
-	return t
-}
-
-func (t *tickBox) String() string { return t.Text }
-
-func (t *tickBox) FocusGained() {
-	t.Check.FocusGained()
-	kit.Reveal(t)
-}
-
-func (t *tickBox) TypedKey(key *fyne.KeyEvent) {
-	kit.WindowKey(fyne.CurrentApp().Driver().CanvasForObject(t), key)
+	box := kit.NewSlot()
+	box.Set(kit.TickBox(set))
+	return kit.NewTile(label, kit.Row(8, box.Box, kit.Label(label, kit.Body)), func() {
+		set = !set
+		box.Set(kit.TickBox(set))
+		changed(set)
+	})
 }
 
 // flag is a check box for a key.

@@ -30,7 +30,7 @@ func (f *Forms) rule(at place) kit.Object {
 	for _, action := range p.Items(at.To("do")) {
 		parts = append(parts, f.action(action))
 	}
-	if strings.HasPrefix(p.Event(at).Kind, "due") {
+	if strings.HasPrefix(p.Event(at).Kind, "due") || p.Has(at.To("every")) {
 		parts = append(parts, f.duration(lang.L("Repeat every (optional)"), at.To("every")))
 	}
 	return indented(append(parts, f.optional(lang.L("Only if a condition holds"), at.To("if")))...)
