@@ -33,19 +33,22 @@ func (v *visit) todo() error {
 const threadsOnPage = 100
 
 func (v *visit) threads() error {
-	threads, err := v.engine.Threads()
+	from, _ := strconv.Atoi(v.r.URL.Query().Get("from")) // anything else is the first page
+	from = max(from, 0)
+	table, err := v.engine.Overview(v.r.Context(), lwe.Query{Offset: from, Limit: threadsOnPage})
 	if err != nil {
 		return err
 	}
-	from, _ := strconv.Atoi(v.r.URL.Query().Get("from")) // anything else is the first page
-	from = min(max(from, 0), len(threads))
 	page := struct {
 		frame
 		List  []lwe.Thread
 		Older int
-	}{frame: v.frame("Threads", "threads"), List: threads[from:]}
-	if page.Watch = true; len(page.List) > threadsOnPage {
-		page.List, page.Older = page.List[:threadsOnPage], from+threadsOnPage
+	}{frame: v.frame("Threads", "threads")}
+	for _, row := range table.Rows {
+		page.List = append(page.List, row.Thread)
+	}
+	if page.Watch = true; table.Total-from > threadsOnPage {
+		page.Older = from + threadsOnPage
 	}
 	return render(v.w, http.StatusOK, "threads", page)
 }
