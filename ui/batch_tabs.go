@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -90,7 +91,7 @@ func (p *batchPreview) line(i int) batchLine {
 func (p *batchPreview) values(row lwe.BatchRow) (values []string) {
 	for i, c := range p.batch.Columns {
 		if c.Target != "" && row.Cells[i] != "" {
-			values = append(values, row.Cells[i])
+			values = append(values, cmp.Or(c.Heading, c.Letter)+": "+row.Cells[i])
 		}
 	}
 	return values
