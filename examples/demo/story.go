@@ -49,8 +49,11 @@ func (s *story) setUp(ctx context.Context) {
 		s.say("  %-14s %-19s %s", person.Name, staff[i].job, person.Address)
 	}
 	var paths []*lwe.Path
-	for _, folder := range examples.All() {
-		path, findings := lwe.LoadPath(folder)
+	for _, template := range examples.Templates() {
+		if template.Name != "budget" && template.Name != "purchase-request" { // The rest are in the app's gallery.
+			continue
+		}
+		path, findings := lwe.LoadPath(template.Folder)
 		if path == nil {
 			s.err = fmt.Errorf("an example has mistakes: %v", findings)
 			return
