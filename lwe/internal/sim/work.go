@@ -226,7 +226,7 @@ func (t *thread) decide(outcomes []string) string {
 	case slices.Contains(outcomes, deeper) && t.descentsLeft > 0 && t.w.chance(80):
 		t.descentsLeft--
 		return deeper
-	case slices.Contains(outcomes, again) || slices.Contains(outcomes, deeper) || t.w.chance(60):
+	case slices.Contains(outcomes, again) || slices.Contains(outcomes, deeper) || t.w.chance(60) && slices.Contains(outcomes, onward):
 		return onward
 	}
 	return pick(t.w, outcomes...)
