@@ -47,7 +47,7 @@ func (a *app) completeIDs(command *cobra.Command) {
 				offers = append(offers, typed+id[len(typed):]+"\t"+screen.Clean(title))
 			}
 		}
-		_ = a.atHome(func(context.Context, []string) error { // without a home there is nothing to offer
+		_ = a.atHome(func(ctx context.Context, _ []string) error { // without a home there is nothing to offer
 			if strings.Contains(names[0], "TASK") {
 				tasks, err := a.engine.Todo(lwe.ByUrgency)
 				for _, task := range tasks {
@@ -55,8 +55,8 @@ func (a *app) completeIDs(command *cobra.Command) {
 				}
 				return err
 			}
-			threads, err := a.engine.Threads()
-			for _, thread := range threads {
+			latest, err := a.engine.Overview(ctx, lwe.Query{Limit: 500}) // a key press cannot wait for an archive
+			for _, thread := range latest.Rows {
 				offer(thread.ID, thread.Title)
 			}
 			return err

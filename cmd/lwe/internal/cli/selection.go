@@ -65,7 +65,7 @@ is shown. It exits with 1 only if nobody was nudged.`,
 			}
 			if late {
 				var err error
-				if ids, err = a.lateThreads(); err != nil {
+				if ids, err = a.lateThreads(ctx); err != nil {
 					return err
 				}
 			}
@@ -77,9 +77,9 @@ is shown. It exits with 1 only if nobody was nudged.`,
 	return command
 }
 
-func (a *app) lateThreads() (ids []string, _ error) {
-	threads, err := a.engine.Threads()
-	for _, thread := range threads {
+func (a *app) lateThreads(ctx context.Context) (ids []string, _ error) {
+	late, err := a.engine.Overview(ctx, lwe.Query{Mine: true, Late: true})
+	for _, thread := range late.Rows {
 		if thread.Owned && slices.ContainsFunc(thread.Open, func(task lwe.OpenTask) bool {
 			return task.Task == "" && !task.Due.IsZero() && task.Due.Before(a.engine.Now())
 		}) {
