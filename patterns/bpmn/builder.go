@@ -110,7 +110,7 @@ func (b *builder) build(name string) *model.Path {
 		return nil
 	}
 	if !slices.ContainsFunc(b.steps, func(s *step) bool { return !s.helper }) {
-		b.refuse(b.steps[0].scope.pool, "has no task that anybody does; add one")
+		b.refuse(b.steps[0].scope.pool, "has no task that its start leads to; add one, or join them by a flow")
 		return nil
 	}
 	return b.assemble(name)

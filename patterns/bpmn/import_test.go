@@ -56,6 +56,7 @@ func TestLanesWithoutMembersAreReadFromTheDrawing(t *testing.T) {
 }
 
 func TestImplicitStartsSplitsMergesAndEnds(t *testing.T) {
+	begin(t, modelOf("start", "a > end1")).open("a")
 	begin(t, modelOf("a > b > d", "a > c > d", "e")).open("a", "e").do("a").open("b", "c", "e").
 		do("b").do("c").open("d", "d", "e").do("d").do("d").do("e").finished("")
 }

@@ -76,8 +76,8 @@ func (b *builder) settleMergers() {
 		switch {
 		case s.restored != "":
 			continue
-		case most < s.ways:
-			b.approximate(s.origin, "it would wait for ever, since not all of its %d flows can come together; it waits for those that can", s.ways)
+		case most < s.Join:
+			b.approximate(s.origin, "it would wait for ever, since %d branches cannot come together; it waits for those that can", s.Join)
 			s.Join = model.JoinAll
 		case s.ways > 0 && b.mayMissOne(r, m):
 			// "all" would go on without the branch that turned away.

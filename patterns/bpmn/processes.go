@@ -52,7 +52,7 @@ func (b *builder) beginning(s *scope, pools []*element) route {
 	var begun []*element
 	for _, process := range pools {
 		starts := slices.DeleteFunc(process.all("startEvent"), func(start *element) bool {
-			return b.recoveryRoot(process, start)
+			return b.recoveryRoot(process, start) || len(start.out) == 0
 		})
 		free := slices.DeleteFunc(slices.Clone(starts), b.startedWithin)
 		var ways []model.Outcome
@@ -144,7 +144,7 @@ func (b *builder) subprocess(s *scope, e, container *element, then route) route 
 	whole.container, whole.lane = container, cmp.Or(e.lane, s.lane)
 	whole.outermost = s.outermost && e.isEventSubprocess()
 	b.exit(whole, e).leadsTo(then)
-	starts := container.all("startEvent")
+	starts := slices.DeleteFunc(container.all("startEvent"), func(start *element) bool { return len(start.out) == 0 })
 	if plain := slices.DeleteFunc(slices.Clone(starts), func(start *element) bool { return len(start.events) > 0 }); len(plain) > 0 {
 		starts = plain
 	} else if len(starts) == 0 {
