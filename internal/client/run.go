@@ -81,7 +81,7 @@ func (c *Client) look() outlook {
 		for _, a := range tx.Accounts() {
 			o.setUp += fmt.Sprint(" ", a.Address)
 			for _, filing := range []bool{false, true} {
-				round := exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true, Holding: courier.Holding(tx, a)}
+				round := &exchange.Round{Senders: a.Addresses(), Filing: filing, Patient: true, Holding: courier.Holding(tx, a)}
 				pending, _ := exchange.Pending(tx, round)
 				o.hasWork = o.hasWork || pending
 			}

@@ -64,7 +64,7 @@ func (c *Courier) move(ctx context.Context, a account.Account, box mailbox.Mailb
 }
 
 func (c *Courier) appendOwn(ctx context.Context, a account.Account, box mailbox.Mailbox) (appended bool, err error) {
-	round := exchange.Round{Senders: a.Addresses(), Filing: true}
+	round := &exchange.Round{Senders: a.Addresses(), Filing: true}
 	limit, err := home.Read(c.home, func(tx *home.Tx) (int64, error) { return packageLimit(tx, a, 0), nil })
 	for err == nil {
 		var letter *store.Letter

@@ -40,7 +40,7 @@ func packageLimit(tx *home.Tx, a account.Account, maxMail int64) int64 {
 type sending struct {
 	*Courier
 	account account.Account
-	round   exchange.Round
+	round   *exchange.Round
 	sender  outbox.Sender
 	sent    int
 	// broke is why a connection last broke within a letter.
@@ -48,7 +48,7 @@ type sending struct {
 }
 
 func (c *Courier) newSending(a account.Account) *sending {
-	round := exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}
+	round := &exchange.Round{Senders: a.Addresses(), Patient: c.Patient, Tried: map[store.Pair]bool{}}
 	return &sending{Courier: c, account: a, round: round}
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"time"
 
 	"example.org/lwe/docpkg"
@@ -77,6 +78,15 @@ func (tx *Tx) LinksTo(peer string) []Link {
 func (tx *Tx) QueuedLinks() []Link {
 	return recall(tx, (*Link).columns, `SELECT * FROM links WHERE (peer, thread) IN
 		(SELECT peer, thread FROM ledger WHERE state < 3 AND state = 0) ORDER BY since, thread, peer`)
+}
+
+// QueuedLinksIn is [Tx.QueuedLinks] for some threads, at a cost that does not grow with the rest.
+func (tx *Tx) QueuedLinksIn(threads []string) []Link {
+	ids, _ := json.Marshal(threads) // texts always marshal
+	return recall(tx, (*Link).columns, `SELECT * FROM links WHERE thread IN (SELECT value FROM json_each(?))
+		AND EXISTS (SELECT 1 FROM ledger INDEXED BY ledger_open
+			WHERE state < 3 AND state = 0 AND ledger.peer = links.peer AND ledger.thread = links.thread)
+		ORDER BY since, thread, peer`, string(ids))
 }
 
 // LinksToResend returns the links whose time to resend has come.

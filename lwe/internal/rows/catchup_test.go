@@ -34,10 +34,7 @@ func backlog(b *testing.B, documents int) string {
 		f.settle()
 		path, file := f.path(purchasePath), f.file(0, documentSize)
 		for number := range documents {
-			f.fill(file, number, documentSize)
-			sender := colleagues[number%senders]
-			_, task := sender.begin(path, purchaseRoles(bob.address, "buyer@example.org"))
-			sender.done(task, request(number, file))
+			colleagues[number%senders].requests(path, bob.address, number, file)
 		}
 		for _, colleague := range colleagues {
 			colleague.sync()
@@ -142,5 +139,5 @@ func BenchmarkRowCatchup(b *testing.B) {
 	})
 	few := backlogSize(500)
 	bob, _ = behind(b, few)
-	bob.firm.reportGrowth(fmt.Sprintf("catching up on %d documents, against %d", documents, few), bob.catchUp(few), ours)
+	reportGrowth(b, fmt.Sprintf("catching up on %d documents, against %d", documents, few), bob.catchUp(few), ours)
 }

@@ -58,5 +58,5 @@ func BenchmarkRowFile(b *testing.B) {
 		Ours: fmt.Sprintf("%s, in %s; %s in all", bench.Bytes(large.peak), hungriest, bench.Duration(large.wall)), Met: large.peak < 150e6,
 	})
 	small, _ := carry(b, size/10)
-	(&firm{B: b}).reportGrowth(fmt.Sprintf("a file of %s, against %s", bench.Bytes(int64(size)), bench.Bytes(int64(size/10))), small, large)
+	reportGrowth(b, fmt.Sprintf("a file of %s, against %s", bench.Bytes(int64(size)), bench.Bytes(int64(size/10))), small, large)
 }

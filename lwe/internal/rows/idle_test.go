@@ -61,8 +61,7 @@ func BenchmarkRowIdle(b *testing.B) {
 	after, resident, own := f.cpuOf(pid), f.memoryOf(pid, "VmRSS"), f.memoryOf(pid, "RssAnon")
 
 	ann := f.join("ann") // an agent that has died would be idle too
-	_, task := ann.begin(f.path(purchasePath), purchaseRoles(bob.address, ann.address))
-	ann.done(task, request(documents, f.file(documents, documentSize)))
+	ann.requests(f.path(purchasePath), bob.address, documents, f.file(0, documentSize))
 	ann.sync()
 	bob.await(changes, "one more task", func() bool { return len(bob.ready()) > documents })
 	bob.hasAll(documents + 1)

@@ -132,6 +132,13 @@ func request(number int, file string) lwe.Input {
 	return lwe.Input{Fields: map[string]string{"item": fmt.Sprint("Item ", number), "amount": fmt.Sprint(number)}, Attach: []string{file}}
 }
 
+// requests starts a purchase and completes its first task, with the file of that number written to the given name.
+func (p *person) requests(path *lwe.Path, manager string, number int, file string) {
+	p.firm.fill(file, number, documentSize)
+	_, task := p.begin(path, purchaseRoles(manager, p.address))
+	p.done(task, request(number, file))
+}
+
 // passOn fills in a later task of a purchase.
 func passOn(task lwe.Task) lwe.Input {
 	if task.Activity == "approve" {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
+	"testing"
 	"time"
 
 	"example.org/lwe/internal/bench"
@@ -67,9 +68,9 @@ func (f *firm) ownCPU() time.Duration {
 }
 
 // reportGrowth adds a row that holds the time and memory of some work against those of a tenth of it.
-func (f *firm) reportGrowth(work string, small, large usage) {
+func reportGrowth(b *testing.B, work string, small, large usage) {
 	spell := func(u usage) string { return bench.Duration(u.cpu) + " of CPU, " + bench.Bytes(u.peak) }
-	bench.Report(f, bench.Row{
+	bench.Report(b, bench.Row{
 		Work: "Growth: " + work, Target: "CPU time and memory at most 10 times",
 		Ours: fmt.Sprintf("%s (%s, %s)", spell(large), ratio(large.cpu, small.cpu), ratio(large.peak, small.peak)),
 		Peer: "a tenth: " + spell(small), Met: large.cpu <= 10*small.cpu && large.peak <= 10*small.peak,

@@ -58,8 +58,7 @@ func BenchmarkRowQuiet(b *testing.B) {
 			}))
 		}
 	}
-	_, task := empty.begin(f.path(purchasePath), purchaseRoles(full.address, empty.address))
-	empty.done(task, request(0, f.file(0, documentSize)))
+	empty.requests(f.path(purchasePath), full.address, 0, f.file(0, documentSize))
 	f.settle()
 	full.hasAll(1)
 	ours, peer := bench.Median(times[full]), bench.Median(times[empty])

@@ -136,7 +136,7 @@ func BenchmarkRowLong(b *testing.B) {
 		r.check()
 	}
 	reportStep(b, fmt.Sprintf("One more step in a thread of %d", steps), medianCost(costs[long]), "10 steps", medianCost(costs[small]))
-	long.reportGrowth(fmt.Sprintf("`lwe done`, which first replays %d steps, against %d", steps, steps/10), commands[tenth], commands[long])
+	reportGrowth(b, fmt.Sprintf("`lwe done`, which first replays %d steps, against %d", steps, steps/10), commands[tenth], commands[long])
 }
 
 const pollPath = `
