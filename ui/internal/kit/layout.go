@@ -190,7 +190,7 @@ func (r *row) widths(objects []Object, width float32) []float32 {
 			widths[i] = max(whole(spare/growing), 0)
 		}
 	}
-	if growing == 0 && spare < 0 && len(widths) > 0 {
+	if spare < 0 && len(widths) > 0 {
 		widths[slices.Index(widths, slices.Max(widths))] += spare
 	}
 	return widths
