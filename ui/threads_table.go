@@ -44,8 +44,8 @@ var threadColumns = []lwe.Column{lwe.TitleColumn, lwe.HolderColumn, lwe.StateCol
 func newThreadTable(d *desk, filters *threadFilters, open func(lwe.Thread)) *threadTable {
 	t := &threadTable{desk: d, filters: filters, body: kit.NewSlot(), count: kit.Line("", kit.Small)}
 	t.rows = kit.NewTable([]kit.TableColumn{
-		{Name: lang.L("Thread"), Share: 27}, {Name: lang.L("With"), Share: 21}, {Name: lang.L("State"), Share: 11},
-		{Name: lang.L("Due"), Share: 17}, {Name: lang.L("Mail"), Share: 11}, {Name: lang.L("Changed"), Share: 13},
+		{Name: lang.L("Thread"), Share: 29}, {Name: lang.L("With"), Share: 21}, {Name: lang.L("State"), Share: 10},
+		{Name: lang.L("Due"), Share: 16}, {Name: lang.L("Mail"), Share: 11}, {Name: lang.L("Changed"), Share: 13},
 	}, func() int { return t.page.Total }, t.show)
 	withRow := func(do func(lwe.Thread)) func(int) {
 		return func(i int) {

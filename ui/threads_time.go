@@ -93,7 +93,7 @@ func (c *timeChart) bar(s lwe.TimeSpent, most lwe.Seconds) kit.Object {
 			kit.BarPart{Length: float64(s.Total / most), Fill: theme.ColorNamePrimary},
 			kit.BarPart{Length: float64(s.Waiting / most), Fill: look.Accent.Edge()},
 		), kit.Line(joined(done, open), kit.Small))),
-		kit.Wide(96, kit.Line(lasting(s.Total+s.Waiting), kit.Body)))
+		kit.Wide(110, kit.Line(lasting(s.Total+s.Waiting), kit.Body)))
 }
 
 // lasting is span for times that may be a few seconds, or a sum of many years.
