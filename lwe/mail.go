@@ -157,9 +157,10 @@ func (e *Engine) RunAutomaticHere() error {
 	})
 }
 
-// AutomaticHere reports whether this is the device that runs automatic activities.
+// AutomaticHere reports whether this is known to be the device that runs automatic activities. One whose key came from
+// elsewhere and that has heard of no other runs them too, but gives no serial numbers.
 func (e *Engine) AutomaticHere() (bool, error) {
-	return home.Read(e.home, func(tx *home.Tx) (bool, error) { return tx.AutomaticHere(), nil })
+	return home.Read(e.home, func(tx *home.Tx) (bool, error) { return tx.AutomaticHere() && !tx.AutomaticAssumed(), nil })
 }
 
 // Notices returns what the person should know and has not dismissed, newest first. Beyond a thousand problems, or

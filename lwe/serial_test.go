@@ -58,3 +58,14 @@ func TestTheCounterGoesOnOnARebuiltDevice(t *testing.T) {
 	o.Must(laptop.Engine.RunAutomaticHere())
 	same(t, laptop.Start("register").Fields.Get("number").String(), "ETD-2026-00012")
 }
+
+func TestADeviceThatHasHeardOfNoOtherGivesNoNumberUntilItIsTold(t *testing.T) {
+	o := office.New(t)
+	laptop := secondDevice(o, o.Person("bob")) // the first has yet to sync
+	laptop.Sync()
+	laptop.New(registerPath(o), nil)
+	_, err := laptop.Engine.Start(t.Context(), laptop.Task("register").ID)
+	textHas(t, fmt.Sprint(err), "another device may be giving them")
+	o.Must(laptop.Engine.RunAutomaticHere())
+	same(t, laptop.Start("register").Fields.Get("number").String(), "ETD-2026-00001")
+}

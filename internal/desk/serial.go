@@ -49,6 +49,10 @@ func mayNumber(tx *home.Tx, title string) error {
 			return fmt.Errorf("%q gives a serial number, and this home has yet to read which were given; run lwe sync first", title)
 		}
 	}
+	if tx.AutomaticAssumed() {
+		return fmt.Errorf("%q gives a serial number, and your key came from elsewhere, so another device may be giving them; "+
+			"if none is, have this one take over: lwe agent --automatic", title)
+	}
 	return nil
 }
 

@@ -121,6 +121,13 @@ const (
 	trustPrefix = "trust "
 )
 
+// The time of a claim that does not insist lies before claimAge, in microseconds, and that of a restored home earlier by
+// yieldYears.
+const (
+	claimAge   = 1e15
+	yieldYears = 10
+)
+
 // Share changes a setting on all of the person's devices.
 func (tx *Tx) Share(name, value string) {
 	at := tx.Now
@@ -146,6 +153,14 @@ func (tx *Tx) AutomaticHere() bool {
 	return device == "" || device == tx.Setting(DeviceID)
 }
 
+// AutomaticAssumed reports whether the device that runs what is automatic only does so because it has heard of no other,
+// although its key came from elsewhere.
+func (tx *Tx) AutomaticAssumed() bool {
+	return slices.ContainsFunc(tx.Shared(automatic), func(s docpkg.Setting) bool {
+		return s.Name == automatic && s.At.Before(time.UnixMicro(claimAge).AddDate(-yieldYears, 0, 0))
+	})
+}
+
 // ClaimAutomatic makes this the device that runs what is automatic. Unless insisting, it yields to any other device
 // that has claimed it, however long ago.
 func (tx *Tx) ClaimAutomatic(insist bool) {
@@ -153,10 +168,10 @@ func (tx *Tx) ClaimAutomatic(insist bool) {
 		tx.Share(automatic, tx.Random(DeviceID))
 	} else if tx.Setting(automatic) == "" {
 		// Of two such claims the earlier must win, so their times run backwards, in an age before any real one.
-		at := time.UnixMicro(1e15 - tx.Now.UnixMilli())
+		at := time.UnixMicro(claimAge - tx.Now.UnixMilli())
 		// Its key is from a backup, so it yields to the device that made that, whatever their clocks.
 		if len(tx.OwnKeys()) > 0 {
-			at = at.AddDate(-10, 0, 0)
+			at = at.AddDate(-yieldYears, 0, 0)
 		}
 		tx.SetShared(docpkg.Setting{Name: automatic, Value: tx.Random(DeviceID), At: at})
 	}

@@ -23,6 +23,9 @@ func hindrance(tx *home.Tx, t *patterns.Thread, task patterns.Task, sheet *patte
 	if !tx.AutomaticHere() {
 		return lead + " on another of your devices; to have this one do it: lwe agent --automatic"
 	}
+	if tx.AutomaticAssumed() && len(sheet.Unnumbered()) > 0 {
+		return lead + " once you say that no other device gives serial numbers: lwe agent --automatic"
+	}
 	if (task.Short || task.Subflow && task.Service+task.Merge == "") && tx.Engaged(t) {
 		return "" // no script runs, and the route is the path's own
 	}

@@ -55,7 +55,7 @@ func (a *app) runAgent(ctx context.Context, automatic bool, browsers webFlags) e
 		log.line("watching " + account.Address)
 	}
 	if here, err := a.engine.AutomaticHere(); err == nil && !here {
-		log.line("automatic activities run on another of your devices; --automatic moves them here")
+		log.line("automatic activities may run on another of your devices; --automatic moves them here")
 	}
 	if err := a.besideWeb(ctx, browsers, &log, func(ctx context.Context) {
 		a.engine.Run(ctx, func(report lwe.Report, err error) {
