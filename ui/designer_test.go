@@ -97,7 +97,7 @@ name: Sign-off
 roles: {author: starter, boss: {}}   # no deputy
 fields: {amount: money}
 activities:
-  write: {by: author, next: sign}
+  write: {by: author, instructions: Keep it short., next: sign}
   sign: {by: boss, next: end}
 `
 
@@ -105,6 +105,7 @@ func TestFindingsShowInPlaceAndTheFileKeepsItsComments(t *testing.T) {
 	file := writeFile(t, "path.yaml", handWritten)
 	s := newOffice(t).person("ann").opensWindow()
 	s.designs(filepath.Dir(file))
+	s.sees("Keep it short.")
 	s.picks("What happens next", "The end")
 	s.sees("Nothing leads to “Sign”")
 	s.presses("Practise")

@@ -33,7 +33,9 @@ func shown(condition bool, build func() kit.Object) kit.Object {
 }
 
 func filled(box *kit.Entry, text string, changed func(string)) *kit.Entry {
-	box.Text, box.OnChanged = text, changed
+	if box.Text, box.OnChanged = text, changed; box.MultiLine {
+		box.Refresh() // setting its rows has drawn it empty
+	}
 	return box
 }
 
@@ -93,7 +95,9 @@ func (f *Forms) withFields(box *kit.Entry) kit.Object {
 			}
 		})
 	})
-	box.CursorColumn = len([]rune(box.Text))
+	if !box.MultiLine {
+		box.CursorColumn = len([]rune(box.Text))
+	}
 	return kit.Flow(0, insert)
 }
 
