@@ -67,12 +67,12 @@ func (r frugal) requests(path string, bob frugal, cy *office.Person) (thread str
 	return thread
 }
 
-func TestABusyAgentHoldsAReceiptAnHourFromWhenItsMailWasSent(t *testing.T) {
+func TestABusyAgentHoldsAReceiptNinetyMinutesFromWhenItsMailWasSent(t *testing.T) {
 	o := office.New(t)
 	ann, bob, cy := acquainted(o)
 	bob.becomesBusy()
 	thread := ann.requests(purchasePath, bob, cy)
-	same(t, bob.sendsAfter(50*time.Minute), 0)
+	same(t, bob.sendsAfter(80*time.Minute), 0)
 	same(t, bob.sendsAfter(9*time.Minute), 0)
 	same(t, bob.sendsAfter(time.Minute), 1)
 	same(t, ann.sendsAfter(2*time.Hour), 0)
@@ -103,7 +103,7 @@ func TestABusyAgentSendsATaskAtOnceAndMereNewsLater(t *testing.T) {
 
 	cy.Done("countersign", "approve", nil)
 	same(t, ann.sendsAfter(0), 0)
-	same(t, ann.sendsAfter(time.Hour), 2)
+	same(t, ann.sendsAfter(90*time.Minute), 2)
 	bob.Sync()
 	bob.Knows(thread, "finished", "request", "approve", "countersign")
 }

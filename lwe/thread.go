@@ -78,7 +78,7 @@ func describeDelivery(tx *home.Tx, p store.Progress) Delivery {
 		delivery.Note = "the path is confidential, so it goes once their LWE has answered the invitation"
 	default:
 		if delivery.Note = courier.Hold(tx, a); delivery.Note == "" && p.Unhurried {
-			delivery.Note = "it is only news, and may wait up to an hour to share a mail"
+			delivery.Note = "it is only news, and may wait up to 90 minutes to share a mail"
 		}
 	}
 	return delivery

@@ -22,7 +22,7 @@ func Rationed(sent int) Holding {
 		return Holding{usual, usual, usual}
 	}
 	// A receipt has to be there well before its sender's first resend.
-	return Holding{usual, 15 * time.Minute, resendAfter(0) / 2}
+	return Holding{usual, 15 * time.Minute, resendAfter(0) - 30*time.Minute}
 }
 
 func (h Holding) of(urgency store.Urgency) time.Duration {
