@@ -52,6 +52,7 @@ func BenchmarkRowIdle(b *testing.B) {
 	defer func() { _, _ = agent.Process.Kill(), agent.Wait() }()
 	changes := bob.Changes(f.Context())
 	bob.await(changes, "the backlog", func() bool { return len(bob.ready()) == documents })
+	f.must(bob.Fetch(f.Context())) // this waits for the end of the agent's round
 	time.Sleep(10 * time.Second)
 
 	pid := agent.Process.Pid
