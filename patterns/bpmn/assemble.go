@@ -120,7 +120,8 @@ func (b *builder) noteTheRest() {
 			b.leaveOut(e, "its quantities are ignored: one arrival starts it, and one leaves it")
 		case e.is("extensionElements") && e.parent.process() != nil:
 			for _, extension := range e.children {
-				tools[extension.kind] = tools[extension.kind] || extension.space != ownSpace && extension.kind != "formData"
+				tools[extension.kind] = tools[extension.kind] || extension.space != ownSpace &&
+					!slices.Contains([]string{"formData", "formDefinition", "userTaskForm"}, extension.kind)
 			}
 		case e.isNode():
 			for _, a := range e.attrs {

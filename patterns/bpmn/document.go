@@ -2,6 +2,7 @@ package bpmn
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -87,6 +88,10 @@ func readDocument(text string) (*document, error) {
 	root, err := readXML(text)
 	if err != nil {
 		return nil, err
+	}
+	if root.kind == "mxfile" || root.kind == "mxGraphModel" {
+		return nil, errors.New("it is a drawing from draw.io, which has shapes and no BPMN 2.0 model; " +
+			"draw it again in a BPMN modeller, or in LWE's designer")
 	}
 	if !root.is("definitions") {
 		return nil, fmt.Errorf("it is XML, but its root is <%.40s> in the namespace %.80q, so it is no BPMN 2.0 model; "+

@@ -151,6 +151,31 @@ func TestFormsAndDataObjectsBecomeFields(t *testing.T) {
 		do("apply", "kind=holiday").do("a", "days=4").do("b").open("c")
 }
 
+func TestTheFormsAndAssigneesOfCamunda8(t *testing.T) {
+	task := func(id, extension string) string {
+		return `<userTask id="` + id + `" name="` + id + `"><extensionElements>` + extension + `</extensionElements></userTask>`
+	}
+	begin(t, modelOf(`<extensionElements><zeebe:userTaskForm id="f">{"components": [{"type": "text", "text": "# Invoice"},
+		{"type": "textfield", "key": "supplier", "label": "Who sent it", "validate": {"required": true}},
+		{"type": "group", "components": [{"type": "number", "key": "amount"}, {"type": "datetime", "subtype": "date", "key": "dated"}]},
+		{"type": "select", "key": "kind", "values": [{"label": "Goods", "value": "goods"}, {"label": "Work", "value": "work"}]},
+		{"type": "dynamiclist", "path": "lines", "components": [{"type": "number", "key": "price"}]}]}</zeebe:userTaskForm>
+		<zeebe:userTaskForm id="torn">{"components": [</zeebe:userTaskForm></extensionElements>`,
+		task("a", `<zeebe:formDefinition formKey="camunda-forms:bpmn:f"/>`),
+		task("c", `<zeebe:formDefinition formId="approval"/><zeebe:assignmentDefinition assignee="dana@example.org"/>`),
+		task("d", `<zeebe:formDefinition formKey="camunda-forms:bpmn:torn"/>`),
+		"a > b > xor1 > c if ${amount > 1000 && supplier != 'ACME'}", "xor1 > d by default")).
+		written("label: Who sent it", "of: [goods, work]", "dated: date", ": dana@example.org").
+		noted(`form's "lines" has no field`).noted("its form is not in this file").noted("its form cannot be read").
+		do("a", "supplier=Zeiss", "amount=9000", "kind=goods").do("b").open("c")
+}
+
+func TestADrawingIsRefusedAsOne(t *testing.T) {
+	if _, err := readDocument(`<mxfile><diagram/></mxfile>`); err == nil || !strings.Contains(err.Error(), "drawing from draw.io") {
+		t.Error(err)
+	}
+}
+
 func TestBranchesThatWouldOverwriteEachOtherAreLeftToPeople(t *testing.T) {
 	begin(t, modelOf("a > b > xor1 > d if ${ok}", "xor1 > end1 by default", "a > c > xor2 > e if ${ok}", "xor2 > end1 by default")).
 		noted("a person decides").do("a").do("b", "d").do("c", "end1").open("d")

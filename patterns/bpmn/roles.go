@@ -42,6 +42,16 @@ func (c *cast) add(wish string, many bool) string {
 	return name
 }
 
+// performerRole returns the role of a performer. One who is named by a mail address is always that person.
+func (c *cast) performerRole(performer string) string {
+	known := len(c.roles)
+	name := c.role(performer)
+	if address, err := model.Address(performer); err == nil && len(c.roles) > known {
+		c.roles[known].Fixed = []string{address}
+	}
+	return name
+}
+
 // several returns a role of several people.
 func (c *cast) several(label string) string {
 	name := cmp.Or(slug(spaced(label)), "people")
@@ -99,7 +109,7 @@ func (b *builder) roleFor(s *scope, e *element) string {
 	case role != "":
 		return role
 	case performer != "":
-		return b.role(performer)
+		return b.performerRole(performer)
 	case e.throws() || e.is("serviceTask", "scriptTask", "businessRuleTask"):
 		return "" // a machine's work goes to whoever had the document last
 	}
@@ -166,7 +176,7 @@ func (b *builder) usedRoles() []model.Role {
 		}
 	}
 	if b.own == nil {
-		used[0].Starter = true
+		used[0].Starter, used[0].Fixed = true, nil
 	}
 	return used
 }

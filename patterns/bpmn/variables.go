@@ -31,6 +31,7 @@ type variables struct {
 	byKey      map[string]*variable
 	fieldNames names
 	writes     map[*element][]*variable
+	forms      map[string]*embeddedForm
 }
 
 func newVariables(own *settings) variables {
@@ -158,10 +159,11 @@ func (b *builder) declareData() {
 			}
 		})
 	}
+	b.forms = b.embeddedForms()
 	for _, node := range b.nodes {
 		if b.data == allData {
 			b.declareOutputs(node)
-		} else if len(node.extensions("formField")) > 0 {
+		} else if len(node.extensions("formField"))+len(node.extensions("formDefinition")) > 0 {
 			b.leaveOut(node, "its form is not carried over, since a path could not be made with it")
 		}
 	}
@@ -198,6 +200,9 @@ func (b *builder) declareOutputs(node *element) {
 		if name != "" {
 			writes(b.variable(name))
 		}
+	}
+	for _, v := range b.declareForm(node) {
+		writes(v)
 	}
 	for _, field := range slices.Concat(node.extensions("formField"), node.extensions("formProperty")) {
 		if field.id() == "" {
