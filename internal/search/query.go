@@ -2,16 +2,43 @@ package search
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"example.org/lwe/patterns"
 )
 
 // maxQuery bounds what is searched for, in characters.
 const maxQuery = 500
 
-// Query holds a folded term for each word that was typed. A text matches if it has them all.
-type Query []string
+// Query holds a term for each word that was typed. A text matches if it has them all.
+type Query []term
+
+// term is a folded word. If that is a number or a date, stored is the other spelling in which a field holds it.
+type term struct{ typed, stored string }
+
+// thousands matches what a form would refuse as ambiguous. As a decimal it is found as it was typed.
+var thousands = regexp.MustCompile(`^\D?[1-9]\d{0,2}[.,]\d{3}\D?$`)
+
+func termOf(word string) term {
+	t := term{typed: Fold(word)}
+	if strings.ContainsFunc(word, unicode.IsLetter) || strings.Trim(word, "0123456789") == "" {
+		return t // a code, whose letters and leading zeros count
+	}
+	if thousands.MatchString(word) {
+		word = strings.ReplaceAll(t.typed, " ", "")
+	}
+	for _, field := range []patterns.Field{{Type: "date"}, {Type: "money"}} {
+		if value, err := field.Parse(word); err == nil {
+			t.stored = Fold(value.String())
+			break
+		}
+	}
+	return t
+}
 
 // Parse reads what a person has typed. Nothing in it is syntax.
 func Parse(typed string) (Query, error) {
@@ -20,8 +47,8 @@ func Parse(typed string) (Query, error) {
 	}
 	var q Query
 	for word := range strings.FieldsSeq(typed) {
-		if term := Fold(word); term != "" && !slices.Contains(q, term) {
-			q = append(q, term)
+		if t := termOf(word); t.typed != "" && !slices.Contains(q, t) {
+			q = append(q, t)
 		}
 	}
 	return q, nil
@@ -38,19 +65,23 @@ func (q Query) Match() string {
 		return `""`
 	}
 	phrases := make([]string, len(q))
-	for i, term := range q {
-		if phrases[i] = `"` + term + `"`; opens(term) { // folding has left no quotation mark in it
+	for i, t := range q {
+		if phrases[i] = `"` + t.typed + `"`; opens(t.typed) { // folding has left no quotation mark in it
 			phrases[i] += "*"
 		}
+		if t.stored != "" && t.stored != t.typed {
+			phrases[i] = "(" + phrases[i] + ` OR "` + t.stored + `")`
+		}
 	}
-	return strings.Join(phrases, " ")
+	return strings.Join(phrases, " AND ")
 }
 
 // Score counts the terms that a folded text has.
 func (q Query) Score(folded string) (terms int) {
 	folded = " " + folded + " "
-	for _, term := range q {
-		if opens(term) && strings.Contains(folded, " "+term) || strings.Contains(folded, " "+term+" ") {
+	has := func(words string) bool { return words != "" && strings.Contains(folded, " "+words+" ") }
+	for _, t := range q {
+		if opens(t.typed) && strings.Contains(folded, " "+t.typed) || has(t.typed) || has(t.stored) {
 			terms++
 		}
 	}

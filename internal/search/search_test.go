@@ -52,6 +52,20 @@ func TestCaseAccentsAndScriptMakeNoDifference(t *testing.T) {
 	}
 }
 
+func TestAmountsAndDatesAreFoundAsPeopleWriteThem(t *testing.T) {
+	const fields = "Lens 1250.5 9800 2027-03-31 42 and a note of 7,300.00"
+	for _, typed := range []string{"1250.50", "1,250.50", "1.250,50 €", "$9,800", "9.800", "9800.00 lens", "31.03.2027", "3/31/2027", "7,300.00"} {
+		if !finds(t, fields, typed) {
+			t.Errorf("%q finds nothing", typed)
+		}
+	}
+	for _, typed := range []string{"1250.60", "98.00", "30.03.2027", "0042", "INV-42", "1250.50 lamp"} {
+		if finds(t, fields, typed) {
+			t.Errorf("%q is found", typed)
+		}
+	}
+}
+
 func TestAWorkbookIsSearchedAndADamagedOneIsNot(t *testing.T) {
 	data, err := os.ReadFile("../../examples/budget/files/budget.xlsx")
 	if err != nil {
@@ -71,7 +85,7 @@ func FuzzATextFindsItself(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if q, _ := Parse(text); finds(t, text, text) != (len(q) > 0) {
-			t.Errorf("%q is %q, and is sought as %q", text, Fold(text), q)
+			t.Errorf("%q is %q, and is sought as %v", text, Fold(text), q)
 		}
 	})
 }
