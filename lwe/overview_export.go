@@ -128,6 +128,9 @@ func (e *Engine) ExportDeadlines(ctx context.Context, q Query, everyone bool, to
 		return 0, err
 	}
 	if len(deadlines) == 0 { // RFC 5545 has no empty calendar
+		if !everyone {
+			return 0, errors.New("you have no task with a deadline in these threads, so no calendar was written; others' can be exported too")
+		}
 		return 0, errors.New("none of these open tasks has a deadline, so no calendar was written")
 	}
 	return len(deadlines), calendar.Write(to, deadlines, e.Now())

@@ -92,7 +92,7 @@ func TestTheOverviewShowsWhoHasWhatAndWhatIsLateOrLost(t *testing.T) {
 
 	var calendar strings.Builder
 	_, err = ann.Engine.ExportDeadlines(t.Context(), lwe.Query{}, false, &calendar)
-	same(t, fmt.Sprint(err), "none of these open tasks has a deadline, so no calendar was written")
+	same(t, fmt.Sprint(err), "you have no task with a deadline in these threads, so no calendar was written; others' can be exported too")
 	n, err := ann.Engine.ExportDeadlines(t.Context(), lwe.Query{Search: "lamp"}, true, &calendar)
 	o.Must(err)
 	if n != 1 || !strings.Contains(calendar.String(), "DTSTART:20260304T090000Z\r\nSUMMARY:Approve: Lamp (bob@example.org)\r\n") {

@@ -104,6 +104,9 @@ func OpenPath(name string) (*Path, []patterns.Finding, error) {
 		)
 	}
 	if !info.IsDir() {
+		if strings.EqualFold(filepath.Ext(name), ".bpmn") {
+			return nil, nil, fmt.Errorf("%s is a BPMN model; first turn it into a path with: lwe import FILE.bpmn FOLDER", name)
+		}
 		if filepath.Base(name) != "path.yaml" {
 			return nil, nil, fmt.Errorf("%s is not a path; a path is a folder that holds a file named path.yaml", name)
 		}

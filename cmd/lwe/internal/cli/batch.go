@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -126,4 +128,12 @@ func (a *app) counter(verb string) func(done, total int) {
 			a.notes.Line("%s: %d of %d", verb, done, total)
 		}
 	}
+}
+
+// noBareTable names the flag that was forgotten in "lwe new PATH orders.xlsx".
+func noBareTable(_ *cobra.Command, args []string) error {
+	if len(args) == 2 && slices.Contains([]string{".csv", ".tsv", ".xlsx"}, strings.ToLower(filepath.Ext(args[1]))) {
+		return fmt.Errorf("to start a thread for each row of %q, put --csv before it; to add it to one thread, --attach", args[1])
+	}
+	return nil
 }

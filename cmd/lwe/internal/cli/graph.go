@@ -29,8 +29,8 @@ func (a *app) graph() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "graph PATH|THREAD [FILE]",
 		Short: "Draw a path or a thread",
-		Long: `Draws a path, from a folder or your library, with a lane for each role. Of a
-thread it also shows what is done, where the document is, and what is late.
+		Long: `Draws a folder's path, one of your library or a template, with a lane for each
+role. Of a thread it also shows what is done, where it is, and what is late.
 FILE ends in .svg or .png, or in .bpmn to export a path for BPMN modellers;
 without it, the diagram goes to standard output. No file is overwritten. A path
 in a folder needs no account.`,
@@ -85,8 +85,8 @@ func (a *app) settleFormat(how *drawing, file string) error {
 	return nil
 }
 
-// pathOrThread takes a name for a folder if there is one, then for a path of the library, and then for a thread. It
-// returns either a path, or the outline of a thread.
+// pathOrThread takes a name for a folder if there is one, then for a path of the library, for a thread, and for a
+// template. It returns either a path, or the outline of a thread.
 func (a *app) pathOrThread(name string) (path *lwe.Path, thread *patterns.Outline, err error) {
 	if _, err := os.Stat(name); err == nil || strings.ContainsAny(name, `/\`) {
 		path, err = a.pathInFolder(name)
@@ -98,6 +98,10 @@ func (a *app) pathOrThread(name string) (path *lwe.Path, thread *patterns.Outlin
 		}
 	}
 	if err != nil {
+		if template, noTemplate := findTemplate(name); noTemplate == nil {
+			path, err = a.pathOfTemplate(template)
+			return path, nil, err
+		}
 		return nil, nil, fmt.Errorf("%q is no folder here and no path of your library, and %w", name, err)
 	}
 	return path, thread, nil

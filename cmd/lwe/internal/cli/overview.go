@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,6 +66,9 @@ start of a word will do; case, accents and punctuation make no difference.`,
 func (a *app) list(ctx context.Context, command *cobra.Command, l listing) error {
 	const screenful = 100
 	if l.workbook != "" {
+		if ending := filepath.Ext(l.workbook); ending != "" && !strings.EqualFold(ending, ".xlsx") {
+			return usagef("--xlsx writes an Excel workbook, which would not open as %s; end the name in .xlsx", ending)
+		}
 		return a.exportTo(l.workbook, "thread", "threads", func(w io.Writer) (int, error) {
 			return a.engine.ExportTable(ctx, a.patiently(l.Query), w)
 		})

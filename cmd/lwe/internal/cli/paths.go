@@ -99,6 +99,10 @@ func (a *app) findPath(name string) (*lwe.Path, error) {
 	case strings.ContainsAny(name, `/\`):
 		return a.pathInFolder(name)
 	}
+	// A template is not taken by itself: the person may mean a path of their own with that name.
+	if template, noTemplate := findTemplate(name); noTemplate == nil {
+		err = fmt.Errorf("%w\nTo use the template of that name, first run: lwe templates copy %s", err, template.Name)
+	}
 	return nil, fmt.Errorf("there is no folder %q here, and %w", name, err)
 }
 

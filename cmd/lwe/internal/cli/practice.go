@@ -69,8 +69,7 @@ func (a *app) pathToPractise(name string) (*lwe.Path, error) {
 	if noTemplate != nil {
 		return nil, fmt.Errorf("there is no folder %q here and no such path in your library, and %w", name, noTemplate)
 	}
-	path, findings := lwe.LoadPath(template.Folder)
-	return path, a.judge(template.Name, findings)
+	return a.pathOfTemplate(template)
 }
 
 // stage is a practice in the terminal.

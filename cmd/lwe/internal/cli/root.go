@@ -83,6 +83,9 @@ func subcommandsOnly(command *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
+	if args[0] == "version" && !command.HasParent() {
+		return fmt.Errorf("%q is not a command of lwe; did you mean --version, or versions?", args[0])
+	}
 	command.SuggestionsMinimumDistance = 2
 	if near := command.SuggestionsFor(args[0]); len(near) > 0 {
 		return fmt.Errorf("%q is not a command of %s; did you mean %s?", args[0], command.CommandPath(),

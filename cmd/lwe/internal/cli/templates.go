@@ -76,6 +76,11 @@ func (a *app) copyTemplate(_ context.Context, args []string) error {
 	return nil
 }
 
+func (a *app) pathOfTemplate(template examples.Template) (*lwe.Path, error) {
+	path, findings := lwe.LoadPath(template.Folder)
+	return path, a.judge(template.Name, findings)
+}
+
 // findTemplate takes the name of a template's folder or that of its path, in any case.
 func findTemplate(typed string) (examples.Template, error) {
 	var names []string

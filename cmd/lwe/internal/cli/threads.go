@@ -28,7 +28,7 @@ mistake, none is started.`,
   lwe new "Purchase request" --role manager=bob@example.org --role director=dana@example.org \
       --role buyer=eva@example.org --set item=Microscope
   lwe new ./purchase --csv orders.xlsx --role director=dana@example.org --dry-run`,
-		Args: f.checkedWith(cobra.MatchAll(asInUse, many.check)),
+		Args: f.checkedWith(cobra.MatchAll(noBareTable, asInUse, many.check)),
 		RunE: a.atHome(func(ctx context.Context, args []string) error {
 			path, err := a.findPath(args[0])
 			if err != nil {
