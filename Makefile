@@ -6,7 +6,7 @@ EXE = $(shell go env GOEXE)
 PREFIX = $(HOME)/.local
 TARGETS = linux-amd64 macos-arm64 macos-amd64 windows-amd64 deb windows-setup
 
-.PHONY: help demo build lwe desktop install install-lwe dist test test-real test-install bench lint cross
+.PHONY: help demo build lwe desktop install install-lwe dist test test-real test-install bench api lint cross
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-13s %s\n", $$1, $$2}'
@@ -45,7 +45,11 @@ test-install: ## Install from the Debian package and from a clone, and run a thr
 bench: ## Measure against the targets, as root; ROWS=hop,idle and SCALE=0.1 make it shorter
 	@go run ./internal/bench/table -rows "$(ROWS)" -scale "$(or $(SCALE),1)"
 
-lint: ## Run golangci-lint, which includes go vet
+api: ## Add to the lists in api/ what is newly exported, and is to stay for good
+	LWE_RECORD_API=1 go test -count=1 -run AsPromised ./internal/promise ./cmd/lwe/internal/cli
+
+lint: ## Run golangci-lint, which includes go vet, and check the catalogue of the app's strings
+	go run ./ui/internal/translation/extract -check . ui/internal/translation/languages/en.json
 	tools=$$(scripts/tool.sh golangci-lint) && "$$tools/golangci-lint" run ./...
 
 cross: ## Check the types of both programs for every system, without cgo

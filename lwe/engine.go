@@ -40,7 +40,7 @@ type Engine struct {
 	home   *home.Home
 }
 
-// Option changes how [Open] sets up an engine.
+// Option changes how [Open] sets up an engine. Only this package makes them.
 type Option func(*client.Config)
 
 // WithClock gives the engine another clock.
