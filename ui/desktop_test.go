@@ -116,6 +116,7 @@ func TestInTheTrayTheAppTellsOfNewsButNotInFloods(t *testing.T) {
 	ahead.Store(int64(3 * time.Hour))
 	s.desk.refresh()
 	hears(4, "Overdue: 5 | Open LWE to see more.")
+	s.until("the tray change", func() bool { return p.menu.Items[2].Label != "To do: 5" })
 	if got := p.menu.Items[2].Label; got != "To do: 5 · overdue: 5" || p.icon.Name() != "tray-5-true.png" || p.shown > 0 {
 		t.Errorf("the tray shows %s and says %q; the window was shown %d times", p.icon.Name(), got, p.shown)
 	}
