@@ -72,7 +72,9 @@ type api struct {
 	seen  map[*types.Named]bool
 }
 
-func (a *api) add(format string, args ...any) { a.lines = append(a.lines, fmt.Sprintf(format, args...)) }
+func (a *api) add(format string, args ...any) {
+	a.lines = append(a.lines, fmt.Sprintf(format, args...))
+}
 
 func short(pkg *types.Package) string { return strings.TrimPrefix(pkg.Path(), module) }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// RecordVariable, if set in the environment, has [Keep] add what is new to the list. It never removes a line.
+// RecordVariable is the variable of the environment that has [Keep] add what is new to the list. It never removes a line.
 const RecordVariable = "LWE_RECORD_API"
 
 // Keep fails if a line of a list in api/ is not among the features, or a feature is not in the list.
