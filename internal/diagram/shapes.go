@@ -121,25 +121,26 @@ func through(xys ...float64) (points []point) {
 	return points
 }
 
-func circle(x, y, radius float64) []point { return arc(xy(x, y), radius, 0, 1) }
+// circle lies on an icon's upright axis.
+func circle(y, radius float64) []point { return arc(xy(6, y), radius, 0, 1) }
 
 var (
 	iconBell    = icon{append(append(through(1.5, 9, 3, 7.5), arc(xy(6, 4.5), 3, 0.5, 1)...), through(9, 7.5, 10.5, 9, 1.5, 9)...), through(5, 11, 7, 11)}
 	iconBolt    = icon{through(7, 1, 2.5, 7, 6, 7, 5, 11, 9.5, 5, 6, 5, 7, 1)}
-	iconClock   = icon{circle(6, 6, 5), through(6, 3.3, 6, 6.2, 8, 7.3)}
+	iconClock   = icon{circle(6, 5), through(6, 3.3, 6, 6.2, 8, 7.3)}
 	iconCode    = icon{through(4, 3, 1, 6, 4, 9), through(8, 3, 11, 6, 8, 9)}
 	iconCross   = icon{through(2.5, 2.5, 9.5, 9.5), through(9.5, 2.5, 2.5, 9.5)}
 	iconEach    = icon{through(2.5, 2, 2.5, 10), through(6, 2, 6, 10), through(9.5, 2, 9.5, 10)}
-	iconEnd     = icon{circle(6, 6, 4.5), circle(6, 6, 1.5), circle(6, 6, 0.5)}
+	iconEnd     = icon{circle(6, 4.5), circle(6, 1.5), circle(6, 0.5)}
 	iconFlag    = icon{through(2.5, 11, 2.5, 1.5, 10, 1.5, 8.3, 4, 10, 6.5, 2.5, 6.5)}
 	iconJoin    = icon{through(1.5, 1.5, 6, 6, 10.5, 1.5), through(6, 6, 6, 11)}
 	iconLetter  = icon{through(1, 2.5, 11, 2.5, 11, 9.5, 1, 9.5, 1, 2.5, 6, 6.5, 11, 2.5)}
 	iconLock    = icon{through(2.5, 5.5, 9.5, 5.5, 9.5, 11, 2.5, 11, 2.5, 5.5), append(append(through(4, 5.5), arc(xy(6, 3.3), 2, 0.5, 1)...), xy(8, 5.5))}
 	iconPause   = icon{through(4, 2.5, 4, 9.5), through(8, 2.5, 8, 9.5)}
-	iconPerson  = icon{circle(6, 3.5, 2.2), arc(xy(6, 11.5), 4, 0.52, 0.98)}
+	iconPerson  = icon{circle(3.5, 2.2), arc(xy(6, 11.5), 4, 0.52, 0.98)}
 	iconPlay    = icon{through(3, 2, 10, 6, 3, 10, 3, 2)}
 	iconPlus    = icon{through(6, 1, 6, 11), through(1, 6, 11, 6)}
-	iconRing    = icon{circle(6, 6, 4.3)}
+	iconRing    = icon{circle(6, 4.3)}
 	iconStop    = icon{through(2.5, 2.5, 9.5, 2.5, 9.5, 9.5, 2.5, 9.5, 2.5, 2.5)}
 	iconSubflow = icon{through(1.5, 1.5, 10.5, 1.5, 10.5, 10.5, 1.5, 10.5, 1.5, 1.5), through(6, 4, 6, 8), through(4, 6, 8, 6)}
 	iconTick    = icon{through(2, 6.3, 4.8, 9, 10, 3)}

@@ -242,7 +242,7 @@ func (w *writer) blockEntry(in Kind, p pairing, column int) string {
 	if first := w.commentsIn(e.mark, min(e.end, w.endOfLine(e.mark))); first != nil && tail == "" {
 		tail, inside = " "+first[0], inside[1:]
 	}
-	w.orphans, w.textEnd = append(orphans, inside...), -1
+	w.orphans, w.textEnd = slices.Concat(orphans, inside), -1
 	text = w.value(p.wanted, column, in == List && e.anchor == "")
 	if in == Map && e.mark == e.key.end {
 		key += w.lineAt(column) + ":"

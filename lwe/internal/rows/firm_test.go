@@ -109,15 +109,12 @@ func (f *firm) isContent(seed, size int, write func(io.Writer) error) {
 	}
 }
 
-// settle syncs these people, or everyone, until no more mail moves.
-func (f *firm) settle(people ...*person) {
+// settle syncs everyone until no more mail moves.
+func (f *firm) settle() {
 	f.Helper()
-	if len(people) == 0 {
-		people = f.people
-	}
 	for range 20 {
 		moved := 0
-		for _, p := range people {
+		for _, p := range f.people {
 			report := p.sync()
 			moved += report.Sent + report.Received
 		}
