@@ -196,3 +196,28 @@ func TestAReceiptAfterABounceSendsWhatTheBounceHeldBack(t *testing.T) {
 		t.Errorf("Bob has %d of Ann's %d steps", got, want)
 	}
 }
+
+func TestAMergerHearsThatAFailedBranchWillNotComeBack(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann, bob, cy := o.Person("ann"), o.Person("bob"), o.Person("cy")
+	ann.New(o.Path(`
+name: Report
+roles: {author: starter, checker: {}, editor: {}}
+recovery: {lost: note}
+activities:
+  write: {by: author, next: {all: [check, draw]}}
+  check: {by: checker, next: print}
+  draw: {by: author, next: print}
+  print: {by: editor, join: all, next: end}
+  note: {by: author, next: end}`), office.Roles{"checker": {bob}, "editor": {cy}})
+	ann.Done("write", "", nil)
+	ann.Done("draw", "", nil)
+	o.Settle()
+	o.Must(bob.Engine.Fail(t.Context(), bob.Task("check").ID, "lost", ""))
+	o.Settle()
+	cy.Sees("print waiting 1/2")
+	ann.Done("note", "", nil)
+	o.Settle()
+	cy.Sees("print ready")
+}

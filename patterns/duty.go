@@ -190,6 +190,7 @@ func (d *duties) keepHoldersInformed() {
 		}
 	}
 	for _, held := range t.opened {
+		d.reportRecoveries(held)
 		if len(held.closers) > 0 && !d.present.live(held) || held.round != nil && len(held.round.arrivals) == 0 {
 			continue
 		}

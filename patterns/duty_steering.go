@@ -76,6 +76,24 @@ func (d *duties) steering() {
 	}
 }
 
+// reportRecoveries has the owner tell a merger's holder how the recoveries went, once a branch that failed will not come
+// back. The merger would wait for that branch otherwise.
+func (d *duties) reportRecoveries(held *task) {
+	t, c := d.thread, d.present
+	if d.from != t.owner || len(t.trees) == 0 || held.round == nil || !c.live(held) ||
+		!slices.ContainsFunc(held.round.members, func(member *task) bool {
+			closer := c.winner(member)
+			return closer != nil && len(closer.way.failures) > 0 && !c.mayComeBack(member)
+		}) {
+		return
+	}
+	for _, n := range t.nodes {
+		if n.tree != nil {
+			d.tell(c.tenure(held).holder, n)
+		}
+	}
+}
+
 // bequeath gives a successor the history, and the earlier versions that they may now read.
 func (d *duties) bequeath(heir string) {
 	reads := d.thread.readerOf(heir)
