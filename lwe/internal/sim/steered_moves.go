@@ -241,6 +241,10 @@ func (s seat) resume(way lwe.Way) bool {
 	if !s.owns() || s.status.State != patterns.Failed && (s.status.State != patterns.Paused || way != "") {
 		return false
 	}
+	// An earlier try may have opened a recovery, which counts as no move.
+	if now, _ := s.sit(s.t, s.move); now.status.State != s.status.State {
+		return false
+	}
 	refusals := "mail still does not reach|"
 	if way == lwe.Skip {
 		refusals += "nothing can be skipped|somebody has to decide it"
@@ -333,6 +337,11 @@ func (s seat) succeed(leaver string) bool {
 
 func (s seat) failTask(failure string) bool {
 	task, found := s.task()
+	// If the first activity were skipped, there would be no items for an "each".
+	if found && task.Activity == "begin" &&
+		slices.ContainsFunc(s.t.activities, func(a *activity) bool { return slices.Contains(a.keys, "each: items") }) {
+		return false
+	}
 	if failure != unforeseen && s.w.chance(15) {
 		failure = relayed
 	}

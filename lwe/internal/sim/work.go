@@ -88,6 +88,9 @@ func (d *device) begin(task lwe.Task) *work {
 	}) {
 		return nil
 	}
+	if k.page.State == lwe.Blocked { // they have claimed from a pool what they are barred from
+		return nil
+	}
 	t := d.w.thread(task.Thread)
 	d.work[task.ID], t.works, d.busy = k, append(t.works, k), true
 	if task.Have < task.Need { // a merger that can only take its else route
