@@ -127,6 +127,13 @@ activities:
 	}
 }
 
+func TestAConditionComparesAsASpreadsheetDoes(t *testing.T) {
+	path := sketch(`activities: {a: {by: x, next: {first: [{if: 'n == 1 or s ~= "a==b"', to: end}, {to: a}]}}}`)
+	if said := strings.Join(texts(t, Draw(path, Options{})), " "); !strings.Contains(said, `If n = 1 or s <> "a==b"`) {
+		t.Error(said)
+	}
+}
+
 func TestACharacterThatNoFontHasIsReported(t *testing.T) {
 	if got := Draw(sketch("activities: {a: {title: \"Ελένη Жанна \U0010FFF0\"}}"), Options{}).Missing(); got != "\U0010FFF0" {
 		t.Errorf("missing: %q", got)

@@ -1,7 +1,9 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"example.org/lwe/internal/outline"
@@ -168,7 +170,7 @@ func (w words) cause(e outline.Edge) string {
 	}
 	switch e.Cause {
 	case outline.Guard:
-		return w.say("If %s", e.Text)
+		return w.say("If %s", asInASpreadsheet(e.Text))
 	case outline.Otherwise:
 		return w.say("Otherwise")
 	case outline.Event, outline.OnSignal:
@@ -225,4 +227,14 @@ func (w words) people(addresses []string) string {
 		names = append(names, name)
 	}
 	return strings.Join(names, ", ")
+}
+
+// comparisonOrText matches Lua's signs for equal and unequal, and the quoted texts in which they are none.
+var comparisonOrText = regexp.MustCompile(`[=~]=|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
+
+// asInASpreadsheet respells a guard for people to whom ~= reads as "about equal".
+func asInASpreadsheet(guard string) string {
+	return comparisonOrText.ReplaceAllStringFunc(guard, func(found string) string {
+		return cmp.Or(map[string]string{"==": "=", "~=": "<>"}[found], found)
+	})
 }
