@@ -165,7 +165,7 @@ func TestTheFormsAndAssigneesOfCamunda8(t *testing.T) {
 		task("c", `<zeebe:formDefinition formId="approval"/><zeebe:assignmentDefinition assignee="dana@example.org"/>`),
 		task("d", `<zeebe:formDefinition formKey="camunda-forms:bpmn:torn"/>`),
 		"a > b > xor1 > c if ${amount > 1000 && supplier != 'ACME'}", "xor1 > d by default")).
-		written("label: Who sent it", "of: [goods, work]", "dated: date", ": dana@example.org").
+		written("label: Who sent it", "of: [goods, work]", "dated: date", "dana: dana@example.org").
 		noted(`form's "lines" has no field`).noted("its form is not in this file").noted("its form cannot be read").
 		do("a", "supplier=Zeiss", "amount=9000", "kind=goods").do("b").open("c")
 }

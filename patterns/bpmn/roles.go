@@ -44,11 +44,18 @@ func (c *cast) add(wish string, many bool) string {
 
 // performerRole returns the role of a performer. One who is named by a mail address is always that person.
 func (c *cast) performerRole(performer string) string {
-	known := len(c.roles)
-	name := c.role(performer)
-	if address, err := model.Address(performer); err == nil && len(c.roles) > known {
-		c.roles[known].Fixed = []string{address}
+	address, err := model.Address(performer)
+	if err != nil {
+		return c.role(performer)
 	}
+	for _, role := range c.roles {
+		if slices.Equal(role.Fixed, []string{address}) {
+			return role.Name
+		}
+	}
+	person, _, _ := strings.Cut(address, "@")
+	name := c.add(cmp.Or(slug(person), "assignee"), false)
+	c.roles[len(c.roles)-1].Fixed = []string{address}
 	return name
 }
 
