@@ -15,7 +15,13 @@ import (
 // commands returns what can be typed in a practice: its own commands, and those of lwe that concern a thread.
 func (s *stage) commands() *cobra.Command {
 	root := &cobra.Command{
-		Use: "practice", Args: subcommandsOnly, SilenceErrors: true, SilenceUsage: true,
+		Use: "practice", SilenceErrors: true, SilenceUsage: true,
+		Args: func(command *cobra.Command, args []string) error {
+			if err := subcommandsOnly(command, args); err != nil {
+				return fmt.Errorf("%w\nTo decide, type: done --outcome NAME. For all commands, type: help", err)
+			}
+			return nil
+		},
 		RunE:              func(command *cobra.Command, _ []string) error { return command.Help() },
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
