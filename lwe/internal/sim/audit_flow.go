@@ -95,14 +95,17 @@ func (h *history) checkMilestones() {
 }
 
 // checkChoices makes sure that no raising decides a choice that its author knew it to have decided. Every generated
-// signal has one choice. Two completions of one task are one raising.
+// signal has one choice. Two completions of one task are one raising. People who wait at it side by side each hear it.
 func (h *history) checkChoices() {
 	decides := func(s step) bool { return s.Kind == patterns.KindPick && s.About != "" && h.counts[s.id] }
 	for _, s := range where(h.steps, decides) {
 		raising := h.step(s.About)
 		for _, earlier := range where(h.ancestors(s), decides) {
 			used := h.step(earlier.About)
-			if used.id == raising.id || used.closes() && used.Task == raising.Task {
+			opener, _, _ := strings.Cut(s.Task, "/")
+			beside := earlier.By != s.By && earlier.id != opener &&
+				!slices.ContainsFunc(h.ancestors(h.step(opener)), func(a step) bool { return a.id == earlier.id })
+			if !beside && (used.id == raising.id || used.closes() && used.Task == raising.Task) {
 				h.w.breaks(Once, "one raising of %s has decided its choice twice", s.Outcome)
 			}
 		}

@@ -225,6 +225,9 @@ func (s seat) resumeBy(way lwe.Way, resume func() bool) bool {
 		case way == lwe.Keep && superseded:
 			s.w.breaks(Reopens, "%s was opened again, though the thread was to go on as it stood", name)
 		case way == lwe.Keep, ended && !superseded:
+		case !superseded && slices.ContainsFunc(before, func(s step) bool { // an amendment has removed it
+			return s.Kind == patterns.KindAmend && !strings.Contains(string(s.Path), name+`"`)
+		}):
 		case !superseded || reopened && !open && len(added) == 1:
 			s.w.breaks(Reopens, "a failure had closed %s, and %q has not opened it again", name, resumeName(way))
 		default:
