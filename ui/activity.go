@@ -37,6 +37,8 @@ type activity struct {
 	draft    *draft
 	preview  func()
 	glimpses glimpses
+	// unsettled shows the first file that keeps the task from being completed.
+	unsettled kit.Object
 }
 
 func newActivity(d *desk, task lwe.Task) *activity {

@@ -34,6 +34,7 @@ func (a *activity) showFiles() {
 	t, app := a.task, a.desk.app
 	a.glimpses.refresh(a.ctx, app, t.Files)
 	a.files.Show([]any{t.Files, t.MayAdd, t.Folder, t.State}, func() kit.Object {
+		a.unsettled = nil
 		folder := link(look.Folder, lang.L("Show folder"), func() { app.showFolder(t.Folder) })
 		return kit.Section(lang.L("Files"), when(t.Folder != "", folder), kit.Each(10, t.Files, a.file), a.dropZone())
 	})
@@ -80,7 +81,34 @@ func (a *activity) file(f lwe.File) kit.Object {
 		when(there, a.desk.app.previewLink(f.Name, fromDisk(f.Path))),
 		when(f.Problem != "" || f.Change == "changed" || f.Change == "removed", restore),
 		when(there && f.Editable, remove))
-	return kit.Column(8, line, a.glimpses.of(f), when(len(f.Clash) == 0, kit.Banner(look.Bad, advice(f.Problem))), a.clash(f))
+	shown := kit.Column(8, line, a.fileProblem(f), a.glimpses.of(f), a.clash(f))
+	if a.unsettled == nil && isUnsettled(f) {
+		a.unsettled = shown
+	}
+	return shown
+}
+
+func isUnsettled(f lwe.File) bool { return len(f.Clash) > 0 || f.Problem != "" }
+
+func (a *activity) fileProblem(f lwe.File) kit.Object {
+	if len(f.Clash) > 0 {
+		return nil
+	}
+	return kit.Banner(look.Bad, advice(f.Problem),
+		kit.Flow(0, link(look.Undo, lang.L("Undo this, and keep my copy aside"), func() { a.restore(f) })))
+}
+
+// insistOnFiles scrolls to the first file that has to be settled, and reports whether there is one.
+func (a *activity) insistOnFiles(files []lwe.File) bool {
+	if !slices.ContainsFunc(files, isUnsettled) {
+		return false
+	}
+	a.task.Files = files
+	a.showFiles()
+	if a.desk.app.settle(); a.unsettled != nil {
+		kit.Reveal(a.unsettled)
+	}
+	return true
 }
 
 func (a *activity) clash(f lwe.File) kit.Object {

@@ -76,7 +76,9 @@ func (a *activity) previewAll() func() ([]route, error) {
 
 func (a *activity) showRoutes(routes []route, _ error) {
 	a.routes.Show(routes, func() kit.Object {
-		return kit.Section(lang.L("Who gets it next"), nil, kit.Each(10, routes, func(r route) kit.Object {
+		fillsIn := slices.ContainsFunc(a.task.Entries, func(e patterns.Entry) bool { return e.Editable })
+		caveat := when(fillsIn, kit.Label(lang.L("As the form stands now"), kit.Small))
+		return kit.Section(lang.L("Who gets it next"), caveat, kit.Each(10, routes, func(r route) kit.Object {
 			body := a.desk.handover(r.handover)
 			if r.problem != "" {
 				body = kit.Prose(r.problem, kit.Muted)
@@ -189,7 +191,7 @@ func (a *activity) finish(outcome string) {
 			d.app.toast.say(lang.L("Nothing was sent. Mend what is marked in the form."))
 			return
 		}
-		if slices.ContainsFunc(c.files, func(f lwe.File) bool { return len(f.Clash) > 0 || f.Problem != "" }) {
+		if a.insistOnFiles(c.files) {
 			d.app.toast.say(lang.L("Nothing was sent. Settle what is marked among the files."))
 			return
 		}

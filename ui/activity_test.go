@@ -233,6 +233,37 @@ func TestFilesFollowEditsMadeOutsideAndProgramsAreNeverOpened(t *testing.T) {
 	}
 }
 
+func TestFinishingLeadsToAFileThatMayNotBeChanged(t *testing.T) {
+	const reading = `
+name: Reading
+roles: {author: starter, reader: {}}
+activities:
+  write: {by: author, next: read}
+  read: {by: reader, next: end}`
+	o := newOffice(t)
+	ann, bob := o.person("ann"), o.person("bob")
+	bob.begins(loadPath(t, reading, "offer.txt", "terms\n"), "reader", ann.address)
+	bob.does(lwe.Input{Comment: strings.Repeat("A long comment pushes the files out of sight.\n", 60)})
+	s := ann.opensTask()
+	s.presses("Start")
+	s.sees("Show folder")
+	offer := filepath.Join(must(ann.Task(must(ann.Todo(lwe.ByArrival))[0].ID)).Folder, "offer.txt")
+	ok(t, os.Chmod(offer, 0o600))
+	ok(t, os.WriteFile(offer, []byte("better terms\n"), 0o600))
+
+	s.presses("Finish…")
+	s.sees("Settle what is marked among the files")
+	const undo = "Undo this, and keep my copy aside"
+	if at := s.loop.Driver().AbsolutePositionForObject(s.buttons(undo)[0]); at.Y < 0 || at.Y > s.canvas().Size().Height {
+		t.Errorf("the remedy is out of sight, at %v", at)
+	}
+	s.presses(undo)
+	s.sees("Your own version has been kept")
+	s.key(fyne.KeyEscape)
+	s.presses("Finish…")
+	s.sees("Finish and send?")
+}
+
 func TestAFolderThatAppearsAfterThePageIsWatched(t *testing.T) {
 	o := newOffice(t)
 	ann, bob, cy := o.person("ann"), o.person("bob"), o.person("cy")
