@@ -138,7 +138,7 @@ func (c *contacts) keyCard(contact lwe.Contact) kit.Object {
 			})
 	})
 	return kit.Section(lang.L("Key"), copyKey, kit.Para(about, kit.Muted),
-		kit.Well(kit.Prose(contact.Fingerprint, kit.Code)),
+		kit.Well(kit.Prose(contact.Fingerprint, kit.Digits)),
 		kit.Each(4, contact.Earlier, func(old string) kit.Object {
 			return kit.Prose(fmt.Sprintf(lang.L("Earlier key: %s"), old), kit.Small)
 		}), when(!contact.Me && contact.Confirmed != "fingerprint", kit.Flow(0, compare)))
@@ -161,7 +161,7 @@ func (c *contacts) newKey(address string, key lwe.NewKey) kit.Object {
 	return kit.Banner(look.Bad,
 		lang.L("A new key claims this address. They may have lost the old one, or someone may be posing as them. "+
 			"What it signed is held until you decide.")+" "+evidence,
-		kit.Prose(key.Fingerprint, kit.Code),
+		kit.Prose(key.Fingerprint, kit.Digits),
 		kit.Flow(8, button(lang.L("Compare fingerprints…"), func() { c.compare(address) }),
 			button(lang.L("Accept…"), accept),
 			kit.NewButton(kit.Danger, "", lang.L("Reject"), func() {

@@ -101,8 +101,12 @@ func (v *View) arrangements() []*fyne.MenuItem {
 }
 
 func (v *View) describe(about string) {
-	about = cmp.Or(about, lang.L("Drag to move it"))
-	v.about.Show(about, func() kit.Object { return kit.Line(about, kit.Small) })
+	v.about.Show(about, func() kit.Object {
+		if about == "" {
+			return kit.Hint(lang.L("Drag to move it"), kit.Small)
+		}
+		return kit.Line(about, kit.Small)
+	})
 }
 
 // Set draws an outline, keeping the zoom and the selection. With nil, the last one stays.

@@ -30,7 +30,8 @@ var (
 	Strong  = Style{Size: 13.5, Bold: true, Ink: look.Ink}
 	Body    = Style{Size: 13.5, Ink: look.Ink}
 	Muted   = Style{Size: 13.5, Ink: look.Muted}
-	Code    = Style{Size: 12.5, Mono: true, Ink: look.Ink}
+	Code    = Style{Size: 13.1, Mono: true, Ink: look.Ink} // From 12 to 13, Fyne cuts off every underscore.
+	Digits  = Style{Size: 12.5, Mono: true, Ink: look.Ink}
 	Tag     = Style{Size: 12.5, Bold: true, Ink: look.Ink}
 	Small   = Style{Size: 12, Ink: look.Muted}
 )
@@ -54,6 +55,7 @@ type fit int
 const (
 	natural fit = iota
 	cut
+	dropped
 	wrapped
 )
 
@@ -74,6 +76,9 @@ func Label(text string, style Style) *Text { return newText(text, style, natural
 
 // Line is one line that ends in an ellipsis where it does not fit.
 func Line(text string, style Style) *Text { return newText(text, style, cut) }
+
+// Hint is one line that is left out where it does not fit.
+func Hint(text string, style Style) *Text { return newText(text, style, dropped) }
 
 // Para is text that wraps.
 func Para(text string, style Style) *Text { return newText(text, style, wrapped) }
@@ -117,7 +122,7 @@ func (t *Text) lines(width float32) []string {
 		if last := t.most - 1; last >= 0 && len(lines) > t.most {
 			lines = append(lines[:last], t.style.shorten(strings.Join(lines[last:], " "), width))
 		}
-	} else {
+	} else if t.fit != dropped || t.style.measure(t.text) <= width {
 		lines = []string{t.style.shorten(printable(t.text), width)}
 	}
 	if t.broken == nil || len(t.broken) > 8 {
