@@ -157,13 +157,6 @@ func (d *desk) threadCells(row lwe.OverviewRow) []kit.Cell {
 	} else if row.FoundIn != "" {
 		about.Below = fmt.Sprintf(lang.L("In the text of %s"), row.FoundIn)
 	}
-	var holders, activities []string
-	for _, open := range row.Open {
-		holders, activities = append(holders, d.who(open.Holder)), append(activities, open.Title)
-	}
-	distinct := func(all []string) string {
-		return strings.Join(slices.Compact(slices.Sorted(slices.Values(all))), ", ")
-	}
 	state, due, mail := threadStatus(lwe.Thread{State: row.State}), dueStatus(row.Due, now), deliveryStatus(row.Delivery)
 	if due.Tone == look.Neutral {
 		due.Text = brief(row.Due, now)
@@ -175,9 +168,21 @@ func (d *desk) threadCells(row lwe.OverviewRow) []kit.Cell {
 		}
 	}
 	return []kit.Cell{
-		about, {Text: distinct(holders), Below: distinct(activities)}, {Text: state.Text, Below: row.Result, Tone: state.Tone},
+		about, d.holderCell(row.Open), {Text: state.Text, Below: row.Result, Tone: state.Tone},
 		{Text: due.Text, Tone: due.Tone}, {Text: mail.Text, Below: lost, Tone: mail.Tone}, {Text: brief(row.Updated, now), Tone: look.Neutral},
 	}
+}
+
+// holderCell names the activities in the order of their holders, so that each stands under the right person.
+func (d *desk) holderCell(open []lwe.OpenTask) kit.Cell {
+	byHolder := func(a, b lwe.OpenTask) int { return strings.Compare(d.who(a.Holder), d.who(b.Holder)) }
+	var holders, activities []string
+	for _, task := range slices.SortedStableFunc(slices.Values(open), byHolder) {
+		if holders = append(holders, d.who(task.Holder)); !slices.Contains(activities, task.Title) {
+			activities = append(activities, task.Title)
+		}
+	}
+	return kit.Cell{Text: strings.Join(slices.Compact(holders), ", "), Below: strings.Join(activities, ", ")}
 }
 
 func (t *threadTable) tickOf(id string) int {

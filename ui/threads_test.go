@@ -55,6 +55,15 @@ func TestALateThreadIsFoundAndNudged(t *testing.T) {
 	s.sees("Nudged: 1 of 1")
 }
 
+func TestEachActivityStandsUnderItsHolder(t *testing.T) {
+	ann := newOffice(t).person("ann")
+	ann.begins(loadPath(t, review), "legal", "zoe@example.org", "finance", "bob@example.org")
+	ann.does(lwe.Input{})
+	s := ann.opensWindow()
+	s.presses("Overview")
+	s.sees("bob@example.org, zoe@example.org\nCheck the money, Check the law")
+}
+
 func TestTheTableReadsRowsAsTheyComeIntoView(t *testing.T) {
 	o := newOffice(t)
 	ann, bob := o.person("ann"), o.person("bob")
