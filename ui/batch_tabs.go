@@ -84,6 +84,8 @@ func (p *batchPreview) line(i int) batchLine {
 		line.detail, line.state = fmt.Sprintf(lang.L("Started before, as thread %s"), row.Earlier), kit.Status{Text: lang.L("Left out"), Tone: look.Neutral}
 	case len(row.Holders) > 0:
 		line.detail = fmt.Sprintf(lang.L("Goes to %s"), strings.Join(row.Holders, ", "))
+	case row.Completes:
+		line.detail = lang.L("The preview finds nobody who gets it next")
 	}
 	return line
 }
