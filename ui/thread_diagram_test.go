@@ -98,6 +98,27 @@ func TestAThreadsDiagramShowsItsProgressAndAnswersMouseAndKeys(t *testing.T) {
 	s.until("no lanes, from left to right", func() bool { return !sheet.Picture().Down && sheet.Picture().Header.W == 0 })
 }
 
+func TestADiagramShrinksALittleToShowAllThatIsOpen(t *testing.T) {
+	ann := newOffice(t).person("ann")
+	thread := ann.begins(loadPath(t, review), "legal", "bob@example.org", "finance", "cy@example.org")
+	ann.does(lwe.Input{})
+	s := ann.opensWindow()
+	s.until("the desk", func() bool { return s.desk != nil })
+	s.desk.showThread(thread)
+	sheet := after[*drawing.Sheet](s, "Diagram", 0)
+	s.until("the picture", func() bool { return sheet.Picture() != nil })
+	s.choosesUnder("Arrange", "From top to bottom")
+
+	law, money := sheet.Picture().Boxes[1].Rect, sheet.Picture().Boxes[2].Rect
+	width := float32(money.X+money.W-law.X+64) * 0.66
+	sheet.Resize(fyne.NewSize(width, 400))
+	first, _ := sheet.Place(law)
+	last, size := sheet.Place(money)
+	if first.X < 20 || last.X+size.Width > width {
+		t.Errorf("the two reviews reach from %v to %v in a width of %v", first.X, last.X+size.Width, width)
+	}
+}
+
 func TestEveryVersionOfAFileOpensFromTheTimeline(t *testing.T) {
 	s, _ := watchesLateRelease(t)
 	opens := func(button int, name, content string) {

@@ -14,12 +14,16 @@ import (
 	"example.org/lwe/ui/internal/look"
 )
 
-// The zooms. A picture is not shrunk below legible unless the person asks.
+// The zooms. A picture is not shrunk below legible unless the person asks, or squeezed would show all that is open.
 const (
 	zoomStep = 1.25
 	legible  = 0.72
+	squeezed = 0.64
 	largest  = 3
 )
+
+// margin is kept around what is scrolled into sight.
+const margin = 32
 
 // Sheet is the part of a view that shows the picture. It paints only what is in sight.
 type Sheet struct {
@@ -104,6 +108,9 @@ func (s *Sheet) adapt() {
 	}
 	if !s.zoomed {
 		s.zoom = max(legible, min(s.Picture().Fit(room), 1))
+		if all := room.W / openWidth(s.Picture()); all >= squeezed && s.zoom == legible {
+			s.zoom = min(all, legible)
+		}
 	}
 	if !s.moved {
 		s.origin = layout.Point{}
@@ -117,6 +124,15 @@ func (s *Sheet) adapt() {
 	s.scrollBy(0, 0)
 }
 
+// openWidth is the width that it takes to see every place where the document is.
+func openWidth(p *diagram.Picture) float64 {
+	left, right := p.Size.W, 0.0
+	for _, box := range sights(p, diagram.Box{}) {
+		left, right = min(left, box.Rect.X), max(right, box.Rect.X+box.Rect.W)
+	}
+	return max(right-left, 0) + 2*margin + p.Header.W
+}
+
 func (s *Sheet) reveal() {
 	if box := s.current(); box.Activity != "" && s.room().W > 0 {
 		s.bringIn(box.Rect)
@@ -126,7 +142,6 @@ func (s *Sheet) reveal() {
 
 // bringIn scrolls as little as it takes to have an area in sight with a margin, and clear of the names of the lanes.
 func (s *Sheet) bringIn(r layout.Rect) {
-	const margin = 32
 	along := func(origin *float64, at, length, room, covered float64) {
 		*origin = min(max(*origin, at+length+margin-room/s.zoom), at-margin-covered)
 	}
