@@ -95,7 +95,7 @@ func TestEveryExampleAndALongPathAreDrawnWhole(t *testing.T) {
 			}
 			for _, e := range o.Edges {
 				if e.Cause == outline.Outcome || e.Cause == outline.Guard {
-					wanted = append(wanted, e.Text)
+					wanted = append(wanted, strings.ReplaceAll(e.Text, "==", "="))
 				}
 			}
 			for _, text := range wanted {
