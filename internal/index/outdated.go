@@ -38,11 +38,15 @@ func endOutdatedWork(tx *home.Tx, t *patterns.Thread, task patterns.Task) {
 		tx.SetLocal(Revised+task.ID, "yes")
 		suffix, what = " before "+t.Newest(), "The owner has changed the files or fields of %q"
 	}
+	remedy := "Start it again to see them."
+	if !task.Ready {
+		remedy = "It waits for them, and you can start it again once they have come."
+	}
 	tx.RemoveWork(task.ID)
 	work.Task, work.Short = work.Task+suffix, work.Short+suffix
 	tx.SaveWork(work)
 	tx.Notify(store.Notice{Once: "outdated " + work.Task, Thread: t.ID(), Text: fmt.Sprintf(
-		what+" since you started it. Start it again to see them.", task.Title)})
+		what+" since you started it. "+remedy, task.Title)})
 }
 
 // fits reports whether work that has started is still on the task's files, and may still set its fields.
