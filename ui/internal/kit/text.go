@@ -120,7 +120,7 @@ func (t *Text) lines(width float32) []string {
 			lines = append(lines, t.style.wrap(printable(strings.TrimRight(paragraph, "\r\n")), max(width, 40))...)
 		}
 		if last := t.most - 1; last >= 0 && len(lines) > t.most {
-			lines = append(lines[:last], t.style.shorten(strings.Join(lines[last:], " "), width))
+			lines = append(lines[:last], t.style.shorten(strings.TrimRight(lines[last], " ")+" …", width))
 		}
 	} else if t.fit != dropped || t.style.measure(t.text) <= width {
 		lines = []string{t.style.shorten(printable(t.text), width)}
