@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"example.org/lwe/internal/money"
 	"example.org/lwe/patterns/internal/model"
 )
 
@@ -37,8 +38,7 @@ func inWords(leaf *model.Leaf, v Value) string {
 	case leaf.Type == model.Bool:
 		return "no"
 	case leaf.Type == model.Money:
-		whole, cents, _ := strings.Cut(text, ".")
-		return whole + "." + cents + "00"[min(len(cents), 2):]
+		return money.Spell(text)
 	}
 	return text
 }

@@ -36,7 +36,7 @@ func TestATableIsPreviewedSettledAndStarted(t *testing.T) {
 	s.sees(`"some" is not an amount`, "say which comes first at the top of the page")
 	s.canvas().Focus(after[*kit.Switch](s, "03/04 means", 0))
 	s.key(fyne.KeySpace)
-	s.sees("Ware: Desk · Amount: 80.5 · Needed: 2030-04-03", "Rows with a problem: 1 of 2")
+	s.sees("Ware: Desk · Amount: 80.50 · Needed: 2030-04-03", "Rows with a problem: 1 of 2")
 	if !s.buttons("Start the threads")[0].Disabled() {
 		t.Error("a table with a problem can be started")
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.org/lwe/internal/addresses"
+	"example.org/lwe/internal/money"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/internal/table"
 	"example.org/lwe/patterns"
@@ -140,6 +141,7 @@ func (r reader) takeField(in *given, target *Target, cell table.Cell) (string, e
 		return cell.Text, nil
 	case target.field.Type == moneyType:
 		in.Fields[target.Name] = mayBeGrouped.ReplaceAllString(located.String(), "${0}0")
+		return money.Spell(value.String()), nil
 	default:
 		in.Fields[target.Name] = located.String()
 	}

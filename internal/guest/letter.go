@@ -14,6 +14,7 @@ import (
 
 	"example.org/lwe/docpkg"
 	"example.org/lwe/internal/home"
+	"example.org/lwe/internal/money"
 	"example.org/lwe/internal/store"
 	"example.org/lwe/patterns"
 )
@@ -204,8 +205,7 @@ func inWords(field *patterns.Field, v patterns.Value) string {
 	case field.Type == "bool":
 		return "no"
 	case field.Type == "money":
-		whole, cents, _ := strings.Cut(v.String(), ".")
-		return whole + "." + cents + "00"[min(len(cents), 2):]
+		return money.Spell(v.String())
 	case field.Type == "list":
 		for _, item := range v.Items() {
 			pieces = append(pieces, inWords(field.Item, item))

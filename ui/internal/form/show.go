@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/lang"
 
 	"example.org/lwe/internal/fieldtype"
+	"example.org/lwe/internal/money"
 	"example.org/lwe/patterns"
 	"example.org/lwe/ui/internal/kit"
 )
@@ -98,9 +99,9 @@ func written(field *patterns.Field, v patterns.Value) string {
 
 // amount has at least two decimals, and spaces between thousands, which nobody takes for a decimal mark.
 func amount(f float64) string {
-	units, decimals, _ := strings.Cut(strconv.FormatFloat(f, 'f', -1, 64), ".")
+	units, decimals, _ := strings.Cut(money.Spell(strconv.FormatFloat(f, 'f', -1, 64)), ".")
 	for i := len(units) - 3; i > 0 && units[i-1] != '-'; i -= 3 {
 		units = units[:i] + "\u00a0" + units[i:]
 	}
-	return units + "." + decimals + "00"[min(len(decimals), 2):]
+	return units + "." + decimals
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.org/lwe/cmd/lwe/internal/screen"
+	"example.org/lwe/internal/money"
 	"example.org/lwe/patterns"
 )
 
@@ -82,7 +83,7 @@ func valueText(field *patterns.Field, value patterns.Value) string {
 	var parts []string
 	switch field.Type {
 	case "money":
-		return fmt.Sprintf("%.2f", value.Float())
+		return money.Spell(value.String())
 	case "bool":
 		if value.Truth() {
 			return "yes"
