@@ -128,7 +128,7 @@ func (s *Sheet) adapt() {
 func openWidth(p *diagram.Picture) float64 {
 	left, right := p.Size.W, 0.0
 	for _, box := range sights(p, diagram.Box{}) {
-		left, right = min(left, box.Rect.X), max(right, box.Rect.X+box.Rect.W)
+		left, right = min(left, box.X), max(right, box.X+box.W)
 	}
 	return max(right-left, 0) + 2*margin + p.Header.W
 }
