@@ -48,15 +48,15 @@ func (m *imapBox) Fetch(ctx context.Context, marks Marks, filter Filter, take fu
 	if err := m.connect(ctx); err != nil {
 		return err
 	}
-	if err := m.list(ctx); err != nil {
+	// STATUS may be out of date for the folder that is open (RFC 3501, 6.3.10).
+	stale := m.open
+	if err := m.survey(ctx); err != nil {
 		return err
 	}
 	m.known = m.statuses()
 	r := &reading{source: m, filter: filter, take: take, now: m.timing.now()}
 	_, everything := marks[Everything]
 	complete := true
-	// STATUS may be out of date for the folder that is open (RFC 3501, 6.3.10).
-	stale := m.open
 	for _, f := range m.folders {
 		if !f.watched() {
 			continue

@@ -59,6 +59,34 @@ func (m *imapBox) folder(name string) (folder, bool) {
 	return m.folders[i], true
 }
 
+// survey is [imapBox.list], but where no folder is open it opens the inbox first, in the same round trip. Dovecot reads
+// the name of every mail in a Maildir to give the status of an inbox that is not open.
+func (m *imapBox) survey(ctx context.Context) error {
+	if m.open != "" {
+		return m.list(ctx)
+	}
+	var opening *imapclient.SelectCommand
+	if err := m.do(ctx, func() error {
+		opening = m.client.Select(inbox, &imap.SelectOptions{ReadOnly: true})
+		return nil
+	}); err != nil {
+		return err
+	}
+	if err := m.list(ctx); err != nil {
+		return err
+	}
+	return m.do(ctx, func() error {
+		data, err := opening.Wait()
+		if err == nil {
+			m.open, m.opened = inbox, *data
+			m.folders[0].status = status{validity: data.UIDValidity, next: data.UIDNext}
+		} else if refused(err) {
+			return nil // Whoever needs the inbox tries again, and says why.
+		}
+		return err
+	})
+}
+
 // list learns the folders and their status: in one round trip with LIST-STATUS (RFC 5819), and otherwise in two.
 func (m *imapBox) list(ctx context.Context) error {
 	return m.do(ctx, func() error {

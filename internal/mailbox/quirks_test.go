@@ -12,7 +12,7 @@ import (
 	"example.org/lwe/internal/localmail"
 )
 
-func TestAnEmptySyncOpensNoFolder(t *testing.T) {
+func TestAnEmptySyncOpensOnlyTheInboxAndReadsNothing(t *testing.T) {
 	q, p := quirkyServer(t)
 	p.gets(inbox, "one")
 	p.fetches("one")
@@ -21,7 +21,24 @@ func TestAnEmptySyncOpensNoFolder(t *testing.T) {
 	q.heard()
 	p.fetches()
 	heard := strings.Trim(strings.ReplaceAll("\n"+q.heard(), "\nLOGOUT", ""), "\n")
-	if !strings.HasPrefix(heard, "NAMESPACE\nLIST") || strings.Count(heard, "\n") != 1 {
+	if !strings.HasPrefix(heard, "EXAMINE INBOX\nNAMESPACE\nLIST") || strings.Count(heard, "\n") != 2 {
+		t.Errorf("the server heard:\n%s", heard)
+	}
+}
+
+func TestAnInboxThatOpensOnlyAtTheSecondTryIsRead(t *testing.T) {
+	q, p := quirkyServer(t)
+	p.gets(inbox, "one")
+	busy := true
+	q.on(func(command string) string {
+		if busy && strings.Contains(command, "EXAMINE") {
+			busy = false
+			return "TAG NO [INUSE] The mailbox is locked"
+		}
+		return pass
+	})
+	p.fetches("one")
+	if heard := q.heard(); strings.Count(heard, "EXAMINE INBOX") != 2 {
 		t.Errorf("the server heard:\n%s", heard)
 	}
 }
