@@ -20,8 +20,8 @@ type Round struct {
 	Holding Holding
 	// Tried holds the peers who have been refused in this round.
 	Tried map[store.Pair]bool
-	// front holds the first threads of a long queue, so that not every letter has to look at all of it.
-	front []string
+	// backlog holds the threads of a long queue, so that each letter has to look only at its front.
+	backlog []string
 }
 
 // frontSize is how many threads the front of a queue has.
@@ -60,29 +60,32 @@ func (r *Round) next(tx *home.Tx) (letter *store.Letter, next *waiting, later ti
 			return &unsent, nil, later
 		}
 	}
-	if len(r.front) > 0 {
-		front := slices.DeleteFunc(tx.QueuedLinksIn(r.front), func(l store.Link) bool { return l.Urgency != store.Urgent })
-		if next, _ = r.choose(tx, front, nil, maps.Clone(busy)); next != nil {
+	for len(r.backlog) > 0 {
+		front := r.backlog[:min(frontSize, len(r.backlog))]
+		urgent := slices.DeleteFunc(tx.QueuedLinksIn(front), func(l store.Link) bool { return l.Urgency != store.Urgent })
+		if next, _ = r.choose(tx, urgent, nil, maps.Clone(busy)); next != nil {
 			return nil, next, later
 		}
+		r.backlog = r.backlog[len(front):]
 	}
 	queued := tx.QueuedLinks()
-	r.front = r.frontOf(queued)
+	r.backlog = r.backlogOf(queued)
 	next, later = r.choose(tx, queued, tx.PairsWithNotes(), busy)
 	return nil, next, later
 }
 
-// frontOf returns the first threads with urgent mail for the round, or nil if there are few.
-func (r *Round) frontOf(queued []store.Link) (front []string) {
+// backlogOf returns the threads with urgent mail for the round, or nil if there are few.
+func (r *Round) backlogOf(queued []store.Link) (backlog []string) {
+	listed := map[string]bool{}
 	for _, link := range queued {
-		pair := store.Pair{Sender: link.Sender, Peer: link.Peer}
-		if link.Urgency == store.Urgent && r.covers(pair) && !slices.Contains(front, link.Thread) {
-			if front = append(front, link.Thread); len(front) == frontSize {
-				return front
-			}
+		if link.Urgency == store.Urgent && r.covers(store.Pair{Sender: link.Sender, Peer: link.Peer}) && !listed[link.Thread] {
+			backlog, listed[link.Thread] = append(backlog, link.Thread), true
 		}
 	}
-	return nil
+	if len(backlog) < frontSize {
+		return nil
+	}
+	return backlog
 }
 
 // choose returns what to pack for the first pair whose mail may go, or else when the first may.
