@@ -169,7 +169,7 @@ func (t *Thread) judgeStart(n *node) (err error) {
 	}
 	path := t.loaded
 	if path == nil {
-		if path, err = ParsePath(step.Path); err != nil {
+		if path, err = parseShared(step.Path); err != nil {
 			return err
 		}
 	}

@@ -75,8 +75,9 @@ func (db *DB) open() error {
 			return err
 		}
 	}
+	// The cache holds a batch of mails, so that no page is written twice in one transaction. It fills only with use.
 	pragmas := url.Values{
-		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)"},
+		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "cache_size(-16000)"},
 	}
 	location := url.URL{
 		Scheme:   "file",
