@@ -227,3 +227,37 @@ func TestLoopbackHasNoRateLimit(t *testing.T) {
 	same(t, ann.Sync().Sent, 205)
 	same(t, o.Now().Sub(began) < time.Second, true) // any wait would have shifted the office's clock
 }
+
+func TestACorrectedAddressEndsItsTroubleAndGetsNoMoreMail(t *testing.T) {
+	t.Parallel()
+	o := office.New(t)
+	ann, bob, cy, wrong := o.Person("ann"), o.Person("bob"), o.Person("cy"), o.Person("bobb")
+	misaddressed := func() string {
+		thread := ann.New(o.Path(orderPath), office.Roles{"manager": {wrong}, "director": {cy}})
+		ann.Done("request", "", nil)
+		ann.Sync()
+		ann.PutMail(reportOn(wrong.TakeMail()[0], wrong.Address, "failed", "5.1.1"))
+		ann.Sync()
+		ann.IsTold("lwe reassign " + thread)
+		same(t, ann.Status(thread).Delivery, lwe.Bounced)
+		o.Must(ann.Engine.Reassign(thread, office.Roles{"manager": {bob}}.Named(), ""))
+		o.Settle(ann, bob, cy)
+		return thread
+	}
+	thread := misaddressed()
+	same(t, ann.Status(thread).Delivery, lwe.Delivered)
+	troubled, err := ann.Engine.Overview(t.Context(), lwe.Query{Trouble: true})
+	o.Must(err)
+	same(t, troubled.Total, 0)
+	turnedDown(t, ann.Engine.Resend(thread), "nothing is missing")
+	bob.Done("approve", "reject", nil)
+	o.Settle(ann, bob, cy)
+	ann.Knows(thread, "finished", "request", "approve")
+	same(t, len(wrong.TakeMail()), 0)
+
+	// The address was right after all, and its mailbox has been put in order.
+	thread = misaddressed()
+	o.Must(ann.Engine.Reassign(thread, office.Roles{"manager": {wrong}}.Named(), ""))
+	o.Settle()
+	wrong.Sees("approve ready")
+}

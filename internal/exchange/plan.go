@@ -20,6 +20,7 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 	// First, since a receipt ends a bounce, and what that held back is then owed.
 	for _, link := range tx.Links(t.ID()) {
 		confirmSeen(tx, t, link)
+		followCorrection(tx, t, link.Peer)
 	}
 	for _, me := range tx.Addresses() {
 		if t.OnlyYielded([]string{me}) && !tx.Engaged(t) {
@@ -104,6 +105,9 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 
 // queue enters items in a link's ledger.
 func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item, urgency store.Urgency) {
+	if tx.Link(t.ID(), pair.Peer).GivenUp() {
+		return
+	}
 	if items = holdBack(tx, t, pair, items); len(items) == 0 {
 		return
 	}
@@ -159,9 +163,7 @@ func confirmSeen(tx *home.Tx, t *patterns.Thread, link store.Link) {
 		})
 	}
 	if len(items) == 0 && (!link.ResendAt.IsZero() || link.Trouble != "") {
-		tx.SaveLink(store.Link{
-			Thread: link.Thread, Peer: link.Peer, Sender: link.Sender, Encrypted: link.Encrypted, More: link.More,
-		})
+		tx.SaveLink(rested(link))
 	}
 }
 

@@ -75,7 +75,7 @@ func requeue(tx *home.Tx, link store.Link, maxPart int64) {
 func Resend(tx *home.Tx, thread string) bool {
 	found := guest.Resend(tx, thread)
 	for _, link := range tx.Links(thread) {
-		if link.Peer != link.Sender && len(tx.Unconfirmed(thread, link.Peer)) > 0 {
+		if link.Peer != link.Sender && !link.GivenUp() && len(tx.Unconfirmed(thread, link.Peer)) > 0 {
 			link.Resends, link.Bounced, link.Trouble = 0, false, ""
 			requeue(tx, link, 1<<62)
 			tx.Touch(thread) // for what was held back while mail did not reach them

@@ -26,6 +26,9 @@ type Link struct {
 	Trouble          string
 }
 
+// GivenUp reports whether mail came back and that no longer troubles anyone, because the address has been corrected.
+func (l Link) GivenUp() bool { return l.Bounced && l.Trouble == "" }
+
 // Urgency says how soon a peer needs something.
 type Urgency int
 
@@ -186,10 +189,11 @@ type Progress struct {
 	Unhurried bool
 }
 
-// Progress returns that of every link of a thread, or of every thread if it is "", that has owed a peer anything.
+// Progress returns that of every link of a thread, or of every thread if it is "", that has owed a peer anything and
+// is not given up.
 func (tx *Tx) Progress(thread string) []Progress {
 	// Another device may have sent the person's step, so that this one has only ever seen its receipt.
-	const owed = `(owed
+	const owed = `NOT (bounced AND trouble = '') AND (owed
 		OR EXISTS (SELECT 1 FROM steps WHERE steps.thread = links.thread AND id = item AND author = sender))`
 	query := `SELECT thread, peer, min(state), bounced, urgent < 0 FROM links JOIN ledger USING (thread, peer)
 		WHERE ` + owed + ` AND peer != sender AND thread = ?1 GROUP BY thread, peer ORDER BY thread, peer`
