@@ -202,7 +202,7 @@ func (s seat) resumeBy(way lwe.Way, resume func() bool) bool {
 	h := &history{thread: s.t, status: s.status, steps: before}
 	waiting := where(before, func(failed step) bool {
 		return failed.Kind == patterns.KindFail && !marked(s.status, failed.id, "does not count") &&
-			!marked(s.status, failed.id, "superseded") && !slices.ContainsFunc(before, func(later step) bool {
+			!marked(s.status, failed.id, "superseded") && !h.inVoidRecovery(failed) && !slices.ContainsFunc(before, func(later step) bool {
 			return later.Kind == patterns.KindRecover && later.About == failed.id ||
 				later.Kind == patterns.KindResume && later.About == "" &&
 					slices.ContainsFunc(h.ancestors(later), func(seen step) bool { return seen.id == failed.id })
@@ -235,6 +235,21 @@ func (s seat) resumeBy(way lwe.Way, resume func() bool) bool {
 		}
 	}
 	return true
+}
+
+// inVoidRecovery reports whether a step's task lies in the recovery from a failure that is past, because the owner has
+// taken the thread back to an earlier activity.
+func (h *history) inVoidRecovery(s step) bool {
+	for s.Kind != patterns.KindRecover {
+		opener, _, _ := strings.Cut(s.Task, "/")
+		i := slices.IndexFunc(h.steps, func(other step) bool { return other.id == opener })
+		if i < 0 {
+			return false
+		}
+		s = h.steps[i]
+	}
+	return marked(h.status, s.About, "superseded") &&
+		slices.ContainsFunc(h.steps, func(back step) bool { return back.Kind == patterns.KindReopen && back.About != s.About })
 }
 
 // logSteps lists the owner's steps, from which a broken promise is easier to trace than from the mail.
