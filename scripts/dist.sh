@@ -67,7 +67,9 @@ deb() {
   DESTDIR=$root scripts/install.sh /usr "$work/lwe" "$work/lwe-desktop"
   install -D -m 644 "$work/papers/NOTICES.txt" "$root/usr/share/doc/lwe/NOTICES.txt"
   install -m 644 LICENSE "$root/usr/share/doc/lwe/copyright"
-  cp -r README.md docs "$root/usr/share/doc/lwe/"
+  # The manual, and whatever it links to.
+  tar -c --hard-dereference --exclude='examples/*.go' --exclude=examples/demo --exclude=examples/internal README.md LICENSE docs examples \
+    $(grep -oh '](\.\./[^)#]*' docs/*.md | cut -c6- | sort -u) | tar -x -C "$root/usr/share/doc/lwe"
   chmod -R u=rwX,go=rX "$root"
 
   mkdir "$root/DEBIAN"

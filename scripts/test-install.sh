@@ -78,6 +78,11 @@ dpkg-deb --extract "$work"/dist/*.deb "$work/unpacked" # Some systems leave /usr
 for notice in fyne.io/fyne modernc.org/sqlite "SIL OPEN FONT LICENSE" shape_predictor_5_face_landmarks; do
   grep -qi "$notice" "$work/unpacked/usr/share/doc/lwe/NOTICES.txt" || die "the notices lack $notice"
 done
+for page in "$work"/unpacked/usr/share/doc/lwe/{README,docs/*}.md; do
+  for link in $(grep -o '[a-z`]](\([^):#]\+\)[)#]' "$page" | sed 's/^...//; s/.$//'); do
+    [[ -e ${page%/*}/$link ]] || die "the installed ${page##*/} links to $link, which is not installed"
+  done
+done
 holds "lwe-desktop version $version" lwe-desktop --version
 (cd "$work" && HOME=$work LANGUAGE=en xvfb-run -a bash -c 'lwe-desktop --home ann-package & timeout 90 xdotool search --sync --name "To do"; found=$?; kill $!; wait; exit $found' >/dev/null) ||
   die "the installed app did not open its window"
