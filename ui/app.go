@@ -35,7 +35,7 @@ type Options struct {
 	Language string
 	// Desktop gives the app a tray and notifications. It may be nil.
 	Desktop Desktop
-	// Program is what the system is to run at login. Without one, the settings do not offer that.
+	// Program is what the system is to run at login, and what plays the demo. Without one, neither is offered.
 	Program string
 }
 

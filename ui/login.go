@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os/exec"
 	"strings"
 
 	"fyne.io/fyne/v2/lang"
@@ -77,9 +78,28 @@ func (l *login) askAddress() {
 			"It leaves your other mail alone."), kit.Muted),
 		kit.Field(lang.L("Your mail address"), address), l.result.Box,
 		kit.Column(8, l.main, button(lang.L("Enter the servers myself"), func() { l.askServers(lwe.Found{}) }),
-			when(l.mayCancel, link("", lang.L("Cancel"), func() { l.app.enter(l.person) }))),
+			when(l.mayCancel, link("", lang.L("Cancel"), func() { l.app.enter(l.person) })),
+			when(!l.mayCancel && l.app.program != "", link("", lang.L("Try it first, without an account"), l.app.openDemo))),
 		kit.Para(lang.L("Looking up tries a built-in list of providers, then asks your domain and Thunderbird's "+
 			"directory. No password is sent."), kit.Small))
+}
+
+// openDemo starts the demo as a program of its own, so that nothing of it reaches this home.
+func (a *App) openDemo() {
+	fetch(a.ctx, a, func() (struct{}, error) {
+		demo := exec.Command(a.program, "--demo")
+		err := demo.Start()
+		if err == nil {
+			go func() { _ = demo.Wait() }() // It shows its own troubles.
+		}
+		return struct{}{}, err
+	}, func(_ struct{}, err error) {
+		if err != nil {
+			a.fail(fmt.Errorf(lang.L("The demo did not start (%w). Start it yourself with: lwe-desktop --demo"), err))
+			return
+		}
+		a.toast.say(lang.L("The demo opens in a window of its own. Nothing in it is sent or kept."))
+	})
 }
 
 func (l *login) lookUp() {

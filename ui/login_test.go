@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"os"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -126,4 +128,26 @@ func TestServersArePutTogetherAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%q and %q give %s, want %s", c.host, c.port, got, c.want)
 		}
 	}
+}
+
+func TestANewcomerIsOfferedTheDemoAndToldWhyTheMenuWaits(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for the program is a shell script")
+	}
+	program := writeFile(t, "lwe-desktop", "#!/bin/sh\necho \"$@\" >\"$0.args\"\n")
+	s := newOffice(t).newcomer("ann").opensWith(Options{Program: program})
+	s.sees("Welcome")
+	s.chooses("New thread", s.window.MainMenu().Items...)
+	s.sees("Sign in first.")
+
+	s.presses("Try it first, without an account")
+	s.sees("The demo did not start")
+	s.key(fyne.KeyEscape)
+	ok(t, os.Chmod(program, 0o700))
+	s.presses("Try it first, without an account")
+	s.sees("The demo opens in a window of its own")
+	s.until("the demo", func() bool {
+		args, _ := os.ReadFile(program + ".args")
+		return string(args) == "--demo\n"
+	})
 }

@@ -23,8 +23,12 @@ func (a *App) menu() *fyne.MainMenu {
 	free := func() bool { return a.canvas().Overlays().Top() == nil }
 	atDesk := func(action func(*desk)) func() {
 		return func() {
-			if a.desk != nil && free() {
+			switch {
+			case !free():
+			case a.desk != nil:
 				action(a.desk)
+			case a.login != nil:
+				a.toast.say(lang.L("Sign in first."))
 			}
 		}
 	}
