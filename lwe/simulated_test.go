@@ -130,3 +130,54 @@ func TestAStepThatOnlyALostDeviceHadComesBackWhenItWins(t *testing.T) {
 		same(t, bob.Status(thread).State, ann.Status(thread).State)
 	}
 }
+
+func TestSomeoneWhoWaitsAgainForALockHearsWhenItIsFree(t *testing.T) {
+	// Hashes decide which completion wins, and which of two tasks in one lock waits.
+	for range 100 {
+		if twoGetIntoOneLock(t) {
+			return
+		}
+	}
+	t.Fatal("Cy never had to wait again")
+}
+
+func twoGetIntoOneLock(t *testing.T) (waitedAgain bool) {
+	o := office.New(t)
+	ann, bob, cy, dee := o.Person("ann"), o.Person("bob"), o.Person("cy"), o.Person("dee")
+	laptop := o.Device(bob.Address, backupOf(o, bob))
+	defer dismissEveryNotice(o, ann, bob, cy, dee, laptop)
+	thread := ann.New(o.Path(`
+name: Microscope
+roles: {lead: starter, first: bob@example.org, second: cy@example.org, third: dee@example.org}
+activities:
+  plan: {by: lead, next: {all: [mount, prepare]}}
+  mount: {by: first, lock: microscope, next: look}
+  look: {by: lead, lock: microscope, next: end}
+  prepare: {by: third, next: stain}
+  stain: {by: third, next: measure}
+  measure: {by: second, lock: microscope, next: end}`), nil)
+	ann.Done("plan", "", nil)
+	o.Settle()
+	laptop.Records("mount", lwe.Input{Comment: "On the laptop"})
+	bob.Done("mount", "", nil)
+	ann.Sync()
+	ann.Done("look", "", nil)
+	dee.Done("prepare", "", nil)
+	dee.Done("stain", "", nil)
+	o.Settle(ann, cy, dee)
+	cy.Sees("measure ready")
+
+	o.Settle()
+	if ann.Status(thread).State != "failed" {
+		return false
+	}
+	o.Must(ann.Engine.Resume(thread, ""))
+	o.Settle()
+	if !strings.Contains(cy.Task("measure").Note, "it waits for its turn") {
+		return false
+	}
+	ann.Done("look", "", nil)
+	o.Settle()
+	cy.Sees("measure ready")
+	return true
+}

@@ -218,6 +218,7 @@ func (d *duties) inform(holder string, held *task, news []*node) {
 		return
 	}
 	d.follow(held)
+	d.reportLock(holder, held)
 	for _, v := range d.thread.changedBeside(held, held.opener.onward) {
 		if opener || v.By == d.from {
 			d.tell(holder, v.node, v)
@@ -227,6 +228,25 @@ func (d *duties) inform(holder string, held *task, news []*node) {
 	for _, n := range append(d.present.raisingsFor(held), d.present.cancellers(held)...) {
 		if opener || owner || n.step.By == d.from {
 			d.tell(holder, n)
+		}
+	}
+}
+
+// reportLock has the owner tell a holder who has been let into a lock when others leave it. That is news only where two
+// were in at once, and the later waits again.
+func (d *duties) reportLock(holder string, held *task) {
+	lock, c := held.view.activity.Lock, d.present
+	if lock == "" || d.from != d.thread.owner || !c.inLock(held) {
+		return
+	}
+	for _, other := range d.thread.opened {
+		if other.view.activity.Lock != lock || c.live(other) || !c.inLock(other) {
+			continue
+		}
+		for _, n := range append(slices.Clip(other.closers), c.displacer(other)) {
+			if n != nil {
+				d.tell(holder, n)
+			}
 		}
 	}
 }
