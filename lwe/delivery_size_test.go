@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -140,4 +141,23 @@ func TestAFileGoesToOnePersonOnce(t *testing.T) {
 	if bytesSent < len(film) || bytesSent > 2*len(film) {
 		t.Fatalf("a file of %d bytes cost %d bytes of mail", len(film), bytesSent)
 	}
+}
+
+func TestAFileWhoseFilingIsCutOffBetweenItsPiecesIsFiledWhole(t *testing.T) {
+	o := office.New(t, localmail.SizeLimit(300_000), localmail.HideSize())
+	ann, bob := o.Person("ann"), o.Person("bob")
+	sendMemo(o, ann, bob.Address, seededBytes("film", 400_000)) // teaches Ann's LWE the limit
+	o.Settle()
+	sequel := seededBytes("sequel", 900_000)
+	thread := recordMemo(o, ann, bob.Address, sequel)
+	stop := o.Server.CutAfter(450_000)
+	_, err := ann.Engine.Sync(t.Context())
+	same(t, stop() && err != nil, true)
+	ann.Sync()
+
+	laptop := secondDevice(o, ann)
+	o.Must(laptop.Engine.Fetch(t.Context()))
+	var filed strings.Builder
+	o.Must(laptop.Engine.SaveFile(thread, "memo.bin", &filed))
+	same(t, filed.String() == sequel, true)
 }
