@@ -9,7 +9,7 @@ import (
 // followCorrection gives up a link whose mail came back, once its peer has been replaced without ever having shown a
 // sign of the thread. It takes the link up again if they get a part in it after all, or confirm anything.
 func followCorrection(tx *home.Tx, t *patterns.Thread, peer string) {
-	link := tx.Link(t.ID(), peer)
+	link := tx.Link(t.ID(), peer) // anew, since a receipt may just have ended the bounce
 	if !link.Bounced || t.Path() == nil {
 		return
 	}

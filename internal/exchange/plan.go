@@ -20,7 +20,9 @@ func Plan(tx *home.Tx, t *patterns.Thread) {
 	// First, since a receipt ends a bounce, and what that held back is then owed.
 	for _, link := range tx.Links(t.ID()) {
 		confirmSeen(tx, t, link)
-		followCorrection(tx, t, link.Peer)
+		if link.Bounced {
+			followCorrection(tx, t, link.Peer)
+		}
 	}
 	for _, me := range tx.Addresses() {
 		if t.OnlyYielded([]string{me}) && !tx.Engaged(t) {
@@ -105,13 +107,13 @@ func owe(tx *home.Tx, t *patterns.Thread, me string, duty patterns.Duty) {
 
 // queue enters items in a link's ledger.
 func queue(tx *home.Tx, t *patterns.Thread, pair store.Pair, items []store.Item, urgency store.Urgency) {
-	if tx.Link(t.ID(), pair.Peer).GivenUp() {
+	link := tx.Link(t.ID(), pair.Peer)
+	if link.GivenUp() {
 		return
 	}
 	if items = holdBack(tx, t, pair, items); len(items) == 0 {
 		return
 	}
-	link := tx.Link(t.ID(), pair.Peer)
 	link.Sender, link.Resends = pair.Sender, 0
 	state := store.Queued
 	switch {

@@ -233,8 +233,10 @@ func (k *taking) takePiece(thread string, p piece) {
 		if !strings.HasPrefix(p.Part, patterns.FilePrefix) && !k.awaitsAudit(thread, p.Piece) {
 			tx.ResetAudits(thread) // an earlier step's route may now be checked
 		}
-	} else if item, _ := tx.Item(thread, k.From, p.Hash); k.device && p.Length < p.Size && item.Owed {
-		return // this device was cut off while it filed the pieces, and the rest are still to be filed
+	} else if k.device && p.Length < p.Size {
+		if item, _ := tx.Item(thread, k.From, p.Hash); item.Owed {
+			return // this device was cut off while it filed the pieces, and the rest are still to be filed
+		}
 	}
 	k.has(thread, p.Hash, true)
 }

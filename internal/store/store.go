@@ -75,7 +75,7 @@ func (db *DB) open() error {
 			return err
 		}
 	}
-	// The cache holds a batch of mails, so that no page is written twice in one transaction. It fills only with use.
+	// The cache is to hold a batch of mails, so that its pages are not spilled and read back. It fills only with use.
 	pragmas := url.Values{
 		"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(ON)", "cache_size(-16000)"},
 	}
