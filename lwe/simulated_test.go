@@ -31,12 +31,18 @@ func TestANewDeviceDoesNotGoBackToAKeyThatWasGivenUp(t *testing.T) {
 
 func TestAStartedMergerStartsAgainWhenAnArrivalOfItLoses(t *testing.T) {
 	// The lower hash wins, so it may take a few threads until the completion that came first is the one to lose.
-	for range 40 {
-		if startedMergerMeetsARival(t) {
+	playUntil(t, 40, startedMergerMeetsARival, "the first completion always won")
+}
+
+// playUntil plays a story until it takes the turn that is to be tested, and fails if it never does.
+func playUntil(t *testing.T, tries int, story func(*testing.T) bool, never string) {
+	t.Helper()
+	for range tries {
+		if story(t) {
 			return
 		}
 	}
-	t.Fatal("the first completion always won")
+	t.Fatal(never)
 }
 
 func startedMergerMeetsARival(t *testing.T) (firstLost bool) {
@@ -133,12 +139,7 @@ func TestAStepThatOnlyALostDeviceHadComesBackWhenItWins(t *testing.T) {
 
 func TestSomeoneWhoWaitsAgainForALockHearsWhenItIsFree(t *testing.T) {
 	// Hashes decide which completion wins, and which of two tasks in one lock waits.
-	for range 100 {
-		if twoGetIntoOneLock(t) {
-			return
-		}
-	}
-	t.Fatal("Cy never had to wait again")
+	playUntil(t, 100, twoGetIntoOneLock, "Cy never had to wait again")
 }
 
 func twoGetIntoOneLock(t *testing.T) (waitedAgain bool) {
